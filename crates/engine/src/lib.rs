@@ -1,0 +1,1 @@
+//! Job and task descriptions, the coordinator and the local executor.

@@ -1,0 +1,1 @@
+//! Files to records and back: splits, text, SequenceFiles and codecs.

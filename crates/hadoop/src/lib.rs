@@ -1,0 +1,1 @@
+//! Hadoop's command line: its job grammar and its file shell.

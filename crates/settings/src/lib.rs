@@ -1,0 +1,1 @@
+//! Hadoop's setting names, old and new, and its XML files.

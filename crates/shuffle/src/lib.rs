@@ -1,0 +1,1 @@
+//! Partitions, groups, sorts, spills and merges records under a memory budget.

@@ -1,0 +1,1 @@
+//! Paths, globs, file systems and the committing of job output.

@@ -1,0 +1,1 @@
+//! Mappers and reducers that are child processes.
