@@ -1,6 +1,6 @@
 //! Settings as the environment variables that a task's program reads.
 
-use crate::{Settings, TABLE, lookup, names};
+use crate::{Settings, Stance, TABLE, lookup, names};
 
 const TRUNCATE_LIMIT: &str = "stream.jobconf.truncate.limit";
 
@@ -13,7 +13,7 @@ impl Settings {
         let limit = self.parse(TRUNCATE_LIMIT).ok().flatten().unwrap_or(usize::MAX);
         let defaults = TABLE
             .iter()
-            .filter(|setting| !setting.default.is_empty())
+            .filter(|setting| !setting.default.is_empty() && setting.stance != Stance::Refused)
             .filter(|setting| !self.values.contains_key(setting.name))
             .map(|setting| (setting.name, setting.default));
         let mut variables = Vec::new();

@@ -15,6 +15,8 @@ pub struct Setting {
     pub stance: Stance,
     /// What it controls, in a line.
     pub meaning: &'static str,
+    /// The heading that the manual lists it under.
+    pub subject: &'static str,
 }
 
 impl Setting {
