@@ -1,0 +1,68 @@
+//! Runs each script under `cases/` and compares what it prints with the `.out` file beside it.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs};
+
+use bstr::ByteSlice;
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use support::Sandbox;
+
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance");
+
+/// Programs that some cases call and that a machine may lack.
+const OUTSIDE_PROGRAMS: &[&str] = &["bzip2", "g++", "iconv", "perl", "php", "python3", "rev"];
+
+fn main() -> ExitCode {
+    let mut trials = Vec::new();
+    for folder in sorted_entries(&Path::new(HERE).join("cases")) {
+        for case in sorted_entries(&folder) {
+            if case.extension().is_some_and(|extension| extension == "sh") {
+                let name = Path::new(folder.file_name().unwrap()).join(case.file_stem().unwrap());
+                trials.push(Trial::ignorable_test(name.display().to_string(), move || run(&case)));
+            }
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|e| e.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn run(case: &Path) -> Result<Completion, Failed> {
+    if let Some(program) = missing_program(&fs::read_to_string(case)?) {
+        let reason = format!("needs {program}");
+        return match env::var_os("CI") {
+            Some(_) => Err(reason.into()),
+            None => Ok(Completion::ignored_with(reason)),
+        };
+    }
+    let sandbox = Sandbox::new();
+    let data_folder = match env::var("CONFORMANCE_ROOT").or_else(|_| env::var("SERVICE_ROOT")) {
+        Ok(root) => format!("{}/{}", root.trim_end_matches('/'), sandbox.name()),
+        Err(_) => sandbox.name(),
+    };
+    let mut shell = sandbox.shell(r#". "$1""#);
+    let ended = support::finish(shell.arg(case).env("D", &data_folder));
+    let printed = ended.stdout.replace(&data_folder, "$D");
+    let expected = fs::read(case.with_extension("out"))?;
+    if printed == expected {
+        return Ok(Completion::Completed);
+    }
+    let [expected, printed, stderr] = [expected, printed, ended.stderr].map(bstr::BString::from);
+    Err(format!("--- expected\n{expected}--- printed\n{printed}--- stderr\n{stderr}").into())
+}
+
+fn missing_program(script: &str) -> Option<&str> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    script
+        .split(|c: char| !c.is_alphanumeric() && c != '+')
+        .filter(|word| OUTSIDE_PROGRAMS.contains(word))
+        .find(|program| !env::split_paths(&path).any(|folder| folder.join(program).is_file()))
+}
