@@ -189,7 +189,10 @@ def _tera(path: Path, size: int, ordered: bool = False) -> None:
     rows.tofile(path / "rows" / "part-m-00000")
     columns = {"key": rows[:, :10], "value": rows[:, 10:]}
     pl.DataFrame(
-        {name: part.copy().view(f"V{part.shape[1]}").ravel().tolist() for name, part in columns.items()}
+        {
+            name: part.copy().view(f"V{part.shape[1]}").ravel().tolist()
+            for name, part in columns.items()
+        }
     ).write_parquet(path / "rows.parquet", compression="uncompressed")
     ends = np.full((len(rows), 1), ord("\n"), np.uint8)
     np.hstack([_hex(rows[:, :10]), rows[:, 12:44], rows[:, 48:95], ends]).tofile(path / "rows.txt")

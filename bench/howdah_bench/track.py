@@ -157,7 +157,9 @@ def build_programs(folder: Path, howdah: Path | None) -> None:
     """Fills a folder with the compiled bench/programs and a link to Howdah."""
     for pattern, compiler in (("*.c", "cc"), ("*.cpp", "c++")):
         for source in _PROGRAMS.glob(pattern):
-            subprocess.run([compiler, "-O2", "-Wall", "-o", folder / source.stem, source], check=True)
+            subprocess.run(
+                [compiler, "-O2", "-Wall", "-o", folder / source.stem, source], check=True
+            )
     if howdah:
         (folder / "howdah").symlink_to(howdah.resolve())
 
