@@ -1,0 +1,29 @@
+//! Small commands about the installation itself.
+
+use std::io::{self, Write};
+
+use howdah_settings::Settings;
+
+use crate::generic::GenericOptions;
+use crate::{Error, HADOOP_VERSION, Result};
+
+/// `hadoop version`. Clients read Hadoop's version from the first line.
+pub(crate) fn version(_: Settings, _: &[String]) -> Result<u8> {
+    let howdah = env!("CARGO_PKG_VERSION");
+    writeln!(io::stdout(), "Hadoop {HADOOP_VERSION}\nThis command was run by Howdah {howdah}")?;
+    Ok(0)
+}
+
+/// `hdfs getconf -confKey NAME`.
+pub(crate) fn getconf(mut settings: Settings, args: &[String]) -> Result<u8> {
+    let name = match GenericOptions::apply_leading(&mut settings, args)? {
+        [option, name] if option.eq_ignore_ascii_case("-confKey") => name,
+        _ => return Err(Error::Usage("Usage: hdfs getconf -confKey NAME".to_owned())),
+    };
+    let default = howdah_settings::lookup(name).map(|setting| setting.default);
+    match settings.get(name).or(default.filter(|value| !value.is_empty())) {
+        Some(value) => writeln!(io::stdout(), "{value}").map(|()| 0),
+        None => writeln!(io::stderr(), "Configuration {name} is missing.").map(|()| 255),
+    }
+    .map_err(Error::from)
+}

@@ -1,0 +1,35 @@
+//! The commands behind each door.
+
+use howdah_settings::Settings;
+
+use crate::generic::GenericOptions;
+use crate::{Result, admin, jar};
+
+/// Runs a command, given the site's settings and the words after its name. Returns the exit code.
+pub(crate) type Run = fn(Settings, &[String]) -> Result<u8>;
+
+/// A word that may follow a door's name.
+#[derive(Debug)]
+pub(crate) struct Command {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub run: Run,
+}
+
+pub(crate) const HADOOP: &[Command] = &[FS, DFS, JAR, VERSION];
+pub(crate) const HDFS: &[Command] = &[DFS, GETCONF, VERSION];
+pub(crate) const MAPRED: &[Command] = &[VERSION];
+pub(crate) const YARN: &[Command] = &[JAR, VERSION];
+
+const FS: Command = Command { name: "fs", summary: "list, copy and remove files", run: file_shell };
+const DFS: Command = Command { name: "dfs", ..FS };
+const GETCONF: Command =
+    Command { name: "getconf", summary: "print a setting: -confKey NAME", run: admin::getconf };
+const JAR: Command = Command { name: "jar", summary: "run the job in a jar", run: jar::run };
+const VERSION: Command =
+    Command { name: "version", summary: "print the version", run: admin::version };
+
+fn file_shell(mut settings: Settings, args: &[String]) -> Result<u8> {
+    let args = GenericOptions::apply_leading(&mut settings, args)?;
+    Err(crate::Error::Usage(format!("unknown file command: {}", args.join(" "))))
+}

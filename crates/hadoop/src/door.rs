@@ -1,0 +1,101 @@
+//! The four programs that Hadoop installs, and the way from a command line to a command.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use howdah_settings::Settings;
+
+use crate::commands::{self, Command};
+use crate::{Error, Result};
+
+/// One of the names under which Howdah speaks Hadoop's grammar.
+#[derive(Debug, Clone, Copy)]
+pub struct Door {
+    name: &'static str,
+    commands: &'static [Command],
+}
+
+impl Door {
+    /// All four.
+    pub const ALL: [Self; 4] = [
+        Self { name: "hadoop", commands: commands::HADOOP },
+        Self { name: "hdfs", commands: commands::HDFS },
+        Self { name: "mapred", commands: commands::MAPRED },
+        Self { name: "yarn", commands: commands::YARN },
+    ];
+
+    /// The door of this name, if there is one.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|door| door.name == name)
+    }
+
+    /// The program's name, such as `hdfs`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// Runs the command line that follows the program's name, and returns the exit code.
+    pub fn run(self, args: &[String]) -> u8 {
+        match self.dispatch(args) {
+            Ok(code) => code,
+            Err(Error::Stdio(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            Err(error @ Error::Jar(_)) => {
+                let _ = writeln!(io::stderr(), "{error}");
+                255
+            }
+            Err(error) => {
+                let _ = writeln!(io::stderr(), "ERROR: {error}");
+                1
+            }
+        }
+    }
+
+    fn dispatch(self, mut args: &[String]) -> Result<u8> {
+        let mut conf_dir = None;
+        while let [word, rest @ ..] = args {
+            args = match (word.as_str(), rest) {
+                ("--config", [folder, rest @ ..]) => {
+                    conf_dir = Some(Path::new(folder));
+                    rest
+                }
+                // These two steer Hadoop's own logging.
+                ("--loglevel", [_, rest @ ..]) | ("--debug", rest) => rest,
+                ("--config" | "--loglevel", []) => {
+                    return Err(Error::Usage(format!("{word} needs a value")));
+                }
+                ("--help" | "-help" | "help" | "-h" | "-?", _) => return self.usage().map(|()| 0),
+                _ => {
+                    let command = self.command(word)?;
+                    let mut settings = Settings::default();
+                    settings.load_site(conf_dir)?;
+                    return (command.run)(settings, rest);
+                }
+            };
+        }
+        self.usage().map(|()| 1)
+    }
+
+    fn find(self, name: &str) -> Option<&'static Command> {
+        self.commands.iter().find(|command| command.name == name)
+    }
+
+    fn command(self, name: &str) -> Result<&'static Command> {
+        self.find(name).ok_or_else(|| {
+            let program = self.name;
+            let hint = match Self::ALL.iter().find(|door| door.find(name).is_some()) {
+                Some(door) => format!("try `{} {name}`", door.name),
+                None => format!("`{program} --help` lists them"),
+            };
+            Error::Usage(format!("{name} is not one of {program}'s commands; {hint}"))
+        })
+    }
+
+    fn usage(self) -> Result<()> {
+        let mut out = io::stdout().lock();
+        writeln!(out, "Usage: {} [--config DIR] COMMAND [ARGUMENT...]\n\nCommands:", self.name)?;
+        for command in self.commands {
+            writeln!(out, "  {:<12}{}", command.name, command.summary)?;
+        }
+        Ok(())
+    }
+}
