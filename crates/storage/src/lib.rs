@@ -1,1 +1,27 @@
 //! Paths, globs, file systems and the committing of job output.
+//!
+//! A [`Location`] is an absolute place on some [`Volume`]. [`Storage`] turns what a user typed into
+//! locations, and hands each operation to the [`FileSystem`] that serves the volume. Everything
+//! else here, from globs to [`StagedOutput`], is written once against that trait.
+
+mod commit;
+mod copy;
+mod disk;
+mod error;
+mod file_system;
+mod glob;
+mod location;
+pub mod os;
+mod resolve;
+mod storage;
+mod user;
+
+pub use commit::{Existing, StagedOutput};
+pub use copy::PendingFile;
+pub use error::{Error, Result, describe};
+pub use file_system::{Change, FileSystem, Sink, Source, Space, Status};
+pub use glob::Pattern;
+pub use location::{Location, Volume};
+pub use resolve::Bare;
+pub use storage::Storage;
+pub use user::{home, user_name};

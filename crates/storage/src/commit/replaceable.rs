@@ -1,0 +1,40 @@
+//! Which folders a job's output may replace.
+
+use crate::{Error, Location, Result, Status, Storage};
+
+const CODEC_SUFFIXES: [&str; 6] = [".gz", ".bz2", ".deflate", ".snappy", ".lz4", ".zst"];
+
+/// Refuses a folder that holds one of `inputs`, or anything that a job is not known to write.
+pub(super) fn check(storage: &Storage, folder: &Status, inputs: &[Location]) -> Result<()> {
+    let refuse = |reason| Err(Error::NotReplaceable { location: folder.location.clone(), reason });
+    if folder.is_link {
+        return refuse("it is a symbolic link".to_owned());
+    }
+    if !folder.is_dir {
+        return refuse("it is a file, not a job's output folder".to_owned());
+    }
+    let real = storage.canonical(&folder.location);
+    if let Some(input) = inputs.iter().find(|input| storage.canonical(input).starts_with(&real)) {
+        return refuse(format!("it holds the input {input}"));
+    }
+    match storage.list(&folder.location)?.iter().find(|entry| !is_output(entry)) {
+        Some(other) => {
+            refuse(format!("it holds {}, which is not a job's output", other.location.name()))
+        }
+        None => Ok(()),
+    }
+}
+
+fn is_output(entry: &Status) -> bool {
+    let name = entry.location.name();
+    // On a local disk Hadoop keeps a checksum file beside each file.
+    let name = name.strip_prefix('.').and_then(|name| name.strip_suffix(".crc")).unwrap_or(name);
+    !entry.is_dir && !entry.is_link && (name == "_SUCCESS" || is_part(name))
+}
+
+/// Whether `name` is like `part-00000`, `part-m-00000` or `part-r-00000.gz`.
+pub(super) fn is_part(name: &str) -> bool {
+    let name = CODEC_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
+    let number = ["part-m-", "part-r-", "part-"].iter().find_map(|start| name.strip_prefix(start));
+    number.is_some_and(|number| number.len() >= 5 && number.bytes().all(|b| b.is_ascii_digit()))
+}

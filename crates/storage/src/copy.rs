@@ -1,0 +1,140 @@
+//! Writing and copying so that no short file is ever seen under its final name.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufReader, Write};
+
+use crate::error::At;
+use crate::{Change, Error, Location, Result, Sink, Source, Status, Storage};
+
+/// A hidden name that no other thread or machine picks.
+pub(crate) fn unique_name(prefix: &str) -> String {
+    format!("{prefix}{:016x}", RandomState::new().hash_one(std::process::id()))
+}
+
+/// A file that is written under a hidden name, and deleted unless it is published.
+pub struct PendingFile<'a> {
+    sink: Box<dyn Sink>,
+    aside: Aside<'a>,
+}
+
+/// A hidden place beside `target`, cleared on drop.
+struct Aside<'a> {
+    storage: &'a Storage,
+    hidden: Location,
+    target: Location,
+    published: bool,
+}
+
+impl<'a> Aside<'a> {
+    fn new(storage: &'a Storage, target: &Location) -> Self {
+        let hidden = target.join("..").join(&unique_name("._COPYING_"));
+        Self { storage, hidden, target: target.clone(), published: false }
+    }
+
+    fn publish(mut self, rename: fn(&Storage, &Location, &Location) -> Result<()>) -> Result<()> {
+        rename(self.storage, &self.hidden, &self.target)?;
+        self.published = true;
+        Ok(())
+    }
+
+    /// Words an error in terms of the name that the user knows.
+    fn blame(&self, error: Error) -> Error {
+        match error {
+            Error::Io { location, cause } if location.starts_with(&self.hidden) => {
+                Error::io(&self.target.join(&location.path()[self.hidden.path().len()..]), cause)
+            }
+            other => other,
+        }
+    }
+}
+
+impl Drop for Aside<'_> {
+    fn drop(&mut self) {
+        if !self.published {
+            let _ = self.storage.delete(&self.hidden);
+        }
+    }
+}
+
+impl PendingFile<'_> {
+    /// Adds the content of `file`.
+    pub fn append_file(&mut self, file: &Location) -> Result<()> {
+        let mut source = self.aside.storage.open(file)?;
+        transfer(&mut *source, &mut *self.sink, file, &self.aside.target)
+    }
+
+    /// Gives the file its name. Fails with `AlreadyExists` if that is taken.
+    pub fn publish(self) -> Result<()> {
+        self.sink.close()?;
+        self.aside.publish(Storage::rename)
+    }
+
+    /// Gives the file its name, in place of any file that has it.
+    pub fn publish_over(self) -> Result<()> {
+        self.sink.close()?;
+        self.aside.publish(Storage::replace)
+    }
+}
+
+impl Write for PendingFile<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.sink.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}
+
+impl Storage {
+    /// Starts a file that will appear at `target` whole or not at all. Makes missing parents.
+    pub fn pending(&self, target: &Location) -> Result<PendingFile<'_>> {
+        let aside = Aside::new(self, target);
+        let sink = self.create(&aside.hidden).map_err(|error| aside.blame(error))?;
+        Ok(PendingFile { sink, aside })
+    }
+
+    /// Copies a file or tree between any two places, following links. The copy appears whole or
+    /// not at all, and its files keep their permissions. Fails with `AlreadyExists` if `to` is taken.
+    pub fn copy(&self, from: &Location, to: &Location) -> Result<()> {
+        let source = self.status(from)?;
+        let aside = Aside::new(self, to);
+        self.copy_tree(&source, &aside.hidden, &aside.hidden).map_err(|e| aside.blame(e))?;
+        aside.publish(Self::rename)
+    }
+
+    fn copy_tree(&self, from: &Status, to: &Location, top: &Location) -> Result<()> {
+        if from.is_dir {
+            let entries = self.list(&from.location)?;
+            self.mkdirs(to)?;
+            // A copy that is made inside its source must not take in itself.
+            return entries
+                .iter()
+                .filter(|entry| entry.location.name() != top.name())
+                .try_for_each(|entry| self.copy_tree(entry, &to.join(entry.location.name()), top));
+        }
+        let mut source = self.open(&from.location)?;
+        let mut sink = self.create(to)?;
+        self.change(to, Change::Permissions(from.permissions))?;
+        transfer(&mut *source, &mut *sink, &from.location, to)?;
+        sink.close()
+    }
+}
+
+fn transfer(
+    source: &mut dyn Source,
+    sink: &mut dyn Sink,
+    from: &Location,
+    to: &Location,
+) -> Result<()> {
+    let copied = match (source.as_file(), sink.as_file()) {
+        // Between two files the standard library has the kernel copy, or share, the blocks.
+        (Some(mut source), Some(mut sink)) => io::copy(&mut source, &mut sink),
+        _ => io::copy(&mut BufReader::with_capacity(1 << 20, source), sink),
+    };
+    // Either end may be at fault, so name both.
+    let naming_source = |cause: io::Error| {
+        io::Error::new(cause.kind(), format!("copying {from}: {}", crate::describe(&cause)))
+    };
+    copied.map(drop).map_err(naming_source).at(to)
+}
