@@ -193,8 +193,8 @@ pub static TABLE: &[Setting] = table! {
             "What `RegexMapper` looks for";
         Honoured "mapreduce.mapper.regexmapper..group" ["mapred.mapper.regex.group"] = ""
             "The group of each match that it emits";
-        Honoured "aggregate.max.num.unique.values" [] = ""
-            "The most distinct values that `UniqValueCount` keeps";
+        NoEffect "aggregate.max.num.unique.values" [] = ""
+            "A cap for `UniqValueCount`, which Hadoop's Streaming does not apply either";
     }
     "Tasks" {
         Honoured "mapreduce.job.name" ["mapred.job.name"] = ""
@@ -253,6 +253,20 @@ pub static TABLE: &[Setting] = table! {
             "The most counters in a job";
         NoEffect "mapred.create.symlink" [] = ""
             "Link shipped files into the task's folder, which always happens";
+    }
+    "Java classes" {
+        Refused "mapreduce.job.map.class" ["mapreduce.map.class"] = ""
+            "The mapper of a job on Hadoop's newer Java API";
+        Refused "mapreduce.job.combine.class" ["mapreduce.combine.class"] = ""
+            "The combiner of a job on Hadoop's newer Java API";
+        Refused "mapreduce.job.reduce.class" ["mapreduce.reduce.class"] = ""
+            "The reducer of a job on Hadoop's newer Java API";
+        Refused "mapreduce.job.partitioner.class" ["mapreduce.partitioner.class"] = ""
+            "The partitioner of a job on Hadoop's newer Java API";
+        Refused "mapreduce.job.inputformat.class" ["mapreduce.inputformat.class"] = ""
+            "The input format of a job on Hadoop's newer Java API";
+        Refused "mapreduce.job.outputformat.class" ["mapreduce.outputformat.class"] = ""
+            "The output format of a job on Hadoop's newer Java API";
     }
     "What a task is told" {
         Provided "mapreduce.job.id" ["mapred.job.id"] = ""
