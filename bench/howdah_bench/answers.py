@@ -70,12 +70,18 @@ def _tera_fields(output: Path) -> Iterator[Rows]:
                 yield _binary_fields(block) if output.is_dir() else _text_fields(block)
 
 
+def _rows(block: bytes) -> Rows:
+    if len(block) % ROW:
+        raise WrongAnswerError("the output ends inside a row")
+    return np.frombuffer(block, np.uint8).reshape(-1, ROW)
+
+
 def _binary_fields(block: bytes) -> Rows:
-    rows = np.frombuffer(block, np.uint8).reshape(-1, ROW)
+    rows = _rows(block)
     return np.hstack([rows[:, :10], rows[:, 12:44], rows[:, 48:95]])
 
 
 def _text_fields(block: bytes) -> Rows:
-    rows = np.frombuffer(block, np.uint8).reshape(-1, ROW)
+    rows = _rows(block)
     keys = np.frombuffer(bytes.fromhex(rows[:, :20].tobytes().decode()), np.uint8)
     return np.hstack([keys.reshape(-1, 10), rows[:, 20:-1]])

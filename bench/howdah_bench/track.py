@@ -20,7 +20,7 @@ CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_coun
 _PROGRAMS = BENCH / "programs"
 _MEMORY_DISK = Path("/dev/shm")
 # A contender is not run again once it has had this many seconds...
-_ENOUGH_SECONDS = 10
+_ENOUGH_SECONDS = 20
 # ...and one that takes milliseconds is run more often, since noise is most of its time.
 _BRIEF_SECONDS, _BRIEF_FACTOR = 0.05, 10
 
