@@ -31,5 +31,5 @@ const VERSION: Command =
 
 fn file_shell(mut settings: Settings, args: &[String]) -> Result<u8> {
     let args = GenericOptions::apply_leading(&mut settings, args)?;
-    Err(crate::Error::Usage(format!("unknown file command: {}", args.join(" "))))
+    Ok(crate::fs::run(&settings, args))
 }

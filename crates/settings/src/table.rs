@@ -291,6 +291,12 @@ pub static TABLE: &[Setting] = table! {
             "The length of its split";
     }
     "Machines" {
+        Honoured "fs.trash.interval" [] = "0"
+            "Minutes for which `fs -rm` keeps files in the trash; 0 deletes at once";
+        Honoured "fs.permissions.umask-mode" ["dfs.umaskmode"] = ""
+            "The umask for what the file shell makes; the process's own if unset";
+        Honoured "hadoop.shell.safely.delete.limit.num.files" [] = "100"
+            "How many files `fs -rm -safely` deletes without asking";
         Honoured "fs.defaultFS" ["fs.default.name"] = ""
             "The file system of paths without a scheme; the embedded store if unset";
         Honoured "howdah.memory" [] = ""

@@ -2,9 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufReader, Write};
+use std::path::Path;
 
 use crate::error::At;
-use crate::{Change, Error, Location, Result, Sink, Source, Status, Storage};
+use crate::{Change, Error, Location, Result, Sink, Source, Status, Storage, Volume};
 
 /// A hidden name that no other thread or machine picks.
 pub(crate) fn unique_name(prefix: &str) -> String {
@@ -13,8 +14,11 @@ pub(crate) fn unique_name(prefix: &str) -> String {
 
 /// A file that is written under a hidden name, and deleted unless it is published.
 pub struct PendingFile<'a> {
+    storage: &'a Storage,
+    target: Location,
     sink: Box<dyn Sink>,
-    aside: Aside<'a>,
+    /// None for a pipe or device, which is written directly.
+    aside: Option<Aside<'a>>,
 }
 
 /// A hidden place beside `target`, cleared on drop.
@@ -59,20 +63,20 @@ impl Drop for Aside<'_> {
 impl PendingFile<'_> {
     /// Adds the content of `file`.
     pub fn append_file(&mut self, file: &Location) -> Result<()> {
-        let mut source = self.aside.storage.open(file)?;
-        transfer(&mut *source, &mut *self.sink, file, &self.aside.target)
+        let mut source = self.storage.open(file)?;
+        transfer(&mut *source, &mut *self.sink, file, &self.target)
     }
 
     /// Gives the file its name. Fails with `AlreadyExists` if that is taken.
     pub fn publish(self) -> Result<()> {
         self.sink.close()?;
-        self.aside.publish(Storage::rename)
+        self.aside.map_or(Ok(()), |aside| aside.publish(Storage::rename))
     }
 
     /// Gives the file its name, in place of any file that has it.
     pub fn publish_over(self) -> Result<()> {
         self.sink.close()?;
-        self.aside.publish(Storage::replace)
+        self.aside.map_or(Ok(()), |aside| aside.publish(Storage::replace))
     }
 }
 
@@ -89,9 +93,13 @@ impl Write for PendingFile<'_> {
 impl Storage {
     /// Starts a file that will appear at `target` whole or not at all. Makes missing parents.
     pub fn pending(&self, target: &Location) -> Result<PendingFile<'_>> {
-        let aside = Aside::new(self, target);
-        let sink = self.create(&aside.hidden).map_err(|error| aside.blame(error))?;
-        Ok(PendingFile { sink, aside })
+        let (sink, aside) = if is_stream(target) {
+            (self.append(target)?, None)
+        } else {
+            let aside = Aside::new(self, target);
+            (self.create(&aside.hidden).map_err(|error| aside.blame(error))?, Some(aside))
+        };
+        Ok(PendingFile { storage: self, target: target.clone(), sink, aside })
     }
 
     /// Copies a file or tree between any two places, following links. The copy appears whole or
@@ -119,6 +127,21 @@ impl Storage {
         transfer(&mut *source, &mut *sink, &from.location, to)?;
         sink.close()
     }
+}
+
+/// Whether `location` is a pipe, a device, or a name like `/dev/stdout` for an open file. A rename
+/// would put a plain file in its place.
+fn is_stream(location: &Location) -> bool {
+    let path = Path::new(location.path());
+    let names_an_open_file = || path.starts_with("/dev") || path.starts_with("/proc");
+    *location.volume() == Volume::Local
+        && path.symlink_metadata().is_ok_and(|entry| {
+            if entry.is_symlink() {
+                names_an_open_file()
+            } else {
+                !entry.is_file() && !entry.is_dir()
+            }
+        })
 }
 
 fn transfer(

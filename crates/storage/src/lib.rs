@@ -24,4 +24,4 @@ pub use glob::Pattern;
 pub use location::{Location, Volume};
 pub use resolve::Bare;
 pub use storage::Storage;
-pub use user::{home, user_name};
+pub use user::home;

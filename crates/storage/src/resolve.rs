@@ -2,7 +2,9 @@
 
 use std::env;
 
-use crate::{Error, Location, Result, Storage, Volume, user_name};
+use howdah_settings::user_name;
+
+use crate::{Error, Location, Result, Storage, Volume};
 
 /// Where a path without a scheme belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,10 @@ impl Storage {
             return Err(Error::bad_path("''", "a path cannot be empty"));
         }
         let (volume, path) = match (Url::parse(text), bare) {
+            // Most likely `hdfs://$UNSET`, which must not name the user's whole folder.
+            (Some(Url { authority: "", path: "", .. }), _) => {
+                return Err(Error::bad_path(text, "the URL has no path"));
+            }
             (Some(url), _) => (self.volume(&url, text)?, url.path),
             (None, Bare::Default) => (self.default_volume()?, text),
             (None, Bare::Local) => (Volume::Local, text),

@@ -16,12 +16,6 @@ pub fn home() -> Result<PathBuf> {
     }
 }
 
-/// The user's name as Hadoop sees it: `HADOOP_USER_NAME`, else that of the account.
-pub fn user_name() -> String {
-    let chosen = env::var("HADOOP_USER_NAME").ok().filter(|name| !name.is_empty());
-    chosen.unwrap_or_else(|| owner_name(uzers::get_effective_uid()).to_string())
-}
-
 type Names = Mutex<BTreeMap<u32, Arc<str>>>;
 
 /// The name of an account, or its number if it has none.

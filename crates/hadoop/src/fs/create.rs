@@ -1,0 +1,95 @@
+//! Commands that make or trim files and folders: `-mkdir`, `-touch`, `-touchz` and `-truncate`.
+
+use std::time::SystemTime;
+
+use howdah_storage::{Change, Storage, Volume};
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+use super::item::Place;
+use super::{Args, Failure, Result, Shell};
+
+/// Does `act` to each place that the operands name, whether or not it exists.
+fn each_place(shell: &mut Shell, args: &Args, act: impl Fn(&Storage, &Place) -> Result) -> Result {
+    for text in &args.operands {
+        for place in shell.tolerate(shell.places(text))?.unwrap_or_default() {
+            shell.tolerate(act(&shell.storage, &place))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn mkdir(shell: &mut Shell, args: &Args) -> Result {
+    each_place(shell, args, |storage, place| {
+        let parent = place.location.join("..");
+        // Tutorials begin by making /user and /user/NAME, which the store has ready.
+        let is_ready_made = || storage.user_folder(&Volume::Store).starts_with(&place.location);
+        match &place.status {
+            Some(_) if !place.is_dir() => Err(place.not_a_folder()),
+            Some(_) if args.has("p") || is_ready_made() => Ok(()),
+            Some(_) => Err(place.taken()),
+            None if args.has("p") || storage.exists(&parent)? => {
+                Ok(storage.mkdirs(&place.location)?)
+            }
+            None => Err(Failure::missing(&parent.to_string())),
+        }
+    })
+}
+
+pub(super) fn touchz(shell: &mut Shell, args: &Args) -> Result {
+    each_place(shell, args, |storage, place| match &place.status {
+        Some(status) if status.is_dir => Err(Failure::at(&place.shown, "Is a directory")),
+        Some(status) if status.len > 0 => Err(Failure::at(&place.shown, "Not a zero-length file")),
+        Some(_) => Ok(storage.change(&place.location, Change::Modified(SystemTime::now()))?),
+        None => create_empty(storage, place),
+    })
+}
+
+pub(super) fn touch(shell: &mut Shell, args: &Args) -> Result {
+    let time = args.value("t").map_or_else(|| Ok(SystemTime::now()), parse_time)?;
+    each_place(shell, args, |storage, place| {
+        match place.status {
+            None if args.has("c") => return Ok(()),
+            None => create_empty(storage, place)?,
+            Some(_) => {}
+        }
+        if args.has("m") || !args.has("a") {
+            storage.change(&place.location, Change::Modified(time))?;
+        }
+        if args.has("a") || !args.has("m") {
+            storage.change(&place.location, Change::Accessed(time))?;
+        }
+        Ok(())
+    })
+}
+
+fn create_empty(storage: &Storage, place: &Place) -> Result {
+    place.require_parent(storage)?;
+    Ok(storage.pending(&place.location)?.publish()?)
+}
+
+fn parse_time(text: &str) -> Result<SystemTime> {
+    let time = DateTime::strptime("%Y%m%d:%H%M%S", text);
+    time.and_then(|time| TimeZone::system().to_timestamp(time)).map(SystemTime::from).map_err(|_| {
+        Failure::usage(format!(
+            "Unable to parse the specified timestamp {text}. The expected format is yyyyMMdd:HHmmss"
+        ))
+    })
+}
+
+pub(super) fn truncate(shell: &mut Shell, args: &Args) -> Result {
+    let illegal = |_| Failure::usage("Illegal length, a non-negative integer expected");
+    let len: u64 = args.operands[0].parse().map_err(illegal)?;
+    shell.each(&args.operands[1..], |shell, item| {
+        item.require_file()?;
+        if len > item.status.len {
+            return Err(Failure::usage(format!(
+                "Cannot truncate to a larger file size. Current size: {}, truncate size: {len}.",
+                item.status.len
+            )));
+        }
+        shell.storage.change(item.location(), Change::Truncate(len))?;
+        shell.announce(format_args!("Truncated {} to length: {len}", item.shown));
+        Ok(())
+    })
+}

@@ -1,0 +1,135 @@
+//! Paths as the shell shows them: in the form in which the user typed them.
+
+use howdah_storage::{Bare, Location, Status, Storage, describe};
+
+use super::{Failure, Result};
+
+/// A file or folder that exists.
+#[derive(Clone)]
+pub(super) struct Item {
+    pub(super) shown: String,
+    pub(super) status: Status,
+}
+
+impl Item {
+    pub(super) fn location(&self) -> &Location {
+        &self.status.location
+    }
+
+    pub(super) fn children(&self, storage: &Storage) -> Result<Vec<Self>> {
+        let child = |status: Status| Self { shown: below(&self.shown, &status.location), status };
+        Ok(storage.list(self.location())?.into_iter().map(child).collect())
+    }
+
+    /// Whether a walk goes inside. It follows no link that it meets, so it cannot loop.
+    pub(super) fn is_subfolder(&self) -> bool {
+        self.status.is_dir && !self.status.is_link
+    }
+
+    pub(super) fn require_file(&self) -> Result {
+        if self.status.is_dir { Err(Failure::at(&self.shown, "Is a directory")) } else { Ok(()) }
+    }
+
+    /// Puts a storage error about this item in the user's spelling.
+    pub(super) fn reword(&self, failure: Failure) -> Failure {
+        match failure {
+            Failure::Storage(howdah_storage::Error::Io { location, cause })
+                if location == *self.location() =>
+            {
+                Failure::at(&self.shown, describe(&cause))
+            }
+            other => other,
+        }
+    }
+}
+
+/// A path that a command is to write, which may exist.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub(super) shown: String,
+    pub(super) location: Location,
+    pub(super) status: Option<Status>,
+}
+
+impl Place {
+    /// The place that `text` names, with no glob expanded.
+    pub(super) fn named(storage: &Storage, text: &str, bare: Bare) -> Result<Self> {
+        let location = storage.resolve(text, bare)?;
+        Ok(Self { shown: text.to_owned(), status: storage.find(&location)?, location })
+    }
+
+    pub(super) fn is_dir(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| status.is_dir)
+    }
+
+    /// The place in this folder that has the name of `like`.
+    pub(super) fn child(&self, storage: &Storage, like: &Location) -> Result<Self> {
+        let location = self.location.join(like.name());
+        let status = if self.is_dir() { storage.find(&location)? } else { None };
+        Ok(Self { shown: below(&self.shown, &location), location, status })
+    }
+
+    /// Fails unless there is a folder to make this place in. `new/` asks for `new` itself.
+    pub(super) fn require_parent(&self, storage: &Storage) -> Result {
+        let is_spelt_as_folder = matches!(self.shown.rsplit('/').next(), Some("" | "." | ".."));
+        if !is_spelt_as_folder && storage.exists(&self.location.join(".."))? {
+            return Ok(());
+        }
+        Err(Failure::at(&self.shown, format!("No such file or directory: `{}'", self.location)))
+    }
+
+    pub(super) fn taken(&self) -> Failure {
+        Failure::at(&self.shown, "File exists")
+    }
+
+    pub(super) fn not_a_folder(&self) -> Failure {
+        Failure::at(&self.shown, "Is not a directory")
+    }
+
+    pub(super) fn into_item(self) -> Result<Item> {
+        let status = self.status.ok_or_else(|| Failure::missing(&self.shown))?;
+        Ok(Item { shown: self.shown, status })
+    }
+}
+
+impl From<Item> for Place {
+    fn from(item: Item) -> Self {
+        Self {
+            shown: item.shown,
+            location: item.status.location.clone(),
+            status: Some(item.status),
+        }
+    }
+}
+
+/// All that a path or glob matches, each spelt like `text`: as a URL, absolute or relative.
+pub(super) fn expand(storage: &Storage, text: &str, bare: Bare) -> Result<Vec<Item>> {
+    let (start, path) = storage.split(text, bare)?;
+    let before_path = &text[..text.len() - path.len()];
+    let item = |status: Status| {
+        let shown = if before_path.is_empty() && !path.starts_with('/') {
+            relative(&start, &status.location)
+        } else {
+            format!("{before_path}{}", status.location.path())
+        };
+        Item { shown, status }
+    };
+    Ok(storage.glob(text, bare)?.into_iter().map(item).collect())
+}
+
+fn relative(from: &Location, to: &Location) -> String {
+    let (mut common, mut path) = (from.clone(), String::new());
+    while !to.starts_with(&common) && !common.is_root() {
+        common = common.join("..");
+        path.push_str("../");
+    }
+    path.push_str(to.path()[common.path().len()..].trim_start_matches('/'));
+    if path.is_empty() { ".".to_owned() } else { path.trim_end_matches('/').to_owned() }
+}
+
+fn below(folder: &str, child: &Location) -> String {
+    match folder {
+        "." => child.name().to_owned(),
+        _ => [folder.strip_suffix('/').unwrap_or(folder), "/", child.name()].concat(),
+    }
+}
