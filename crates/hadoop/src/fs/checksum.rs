@@ -53,3 +53,24 @@ fn hdfs_checksum(file: impl Read, block_size: u64) -> io::Result<String> {
         "MD5-of-{per_block}MD5-of-{chunk_bytes}{crc}\t{chunk_bytes:08x}{per_block:016x}{digest}"
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The values are those of HDFS 3.5.0, with 1 MB blocks, for `seq 1000000 | head -c LENGTH`.
+    #[test]
+    fn checksums_are_those_of_hdfs() {
+        let numbers: String = (1..400_000).map(|number| format!("{number}\n")).collect();
+        for (len, algorithm, ending) in [
+            (0, "0MD5-of-0CRC32", "00000000000000000000000070bc8f4b72a86921468bf8e8441dce51"),
+            (6, "0MD5-of-512CRC32C", "00000200000000000000000025b13c6548e55033ef49f08a114c0be0"),
+            (1 << 20, "0MD5-of-512CRC32C", "0000838f2111b034e7f62d9caed34aaefe54"),
+            (2_500_000, "2048MD5-of-512CRC32C", "08001d6925bc9cd6d6d225c1b9244ac878c7"),
+        ] {
+            let checksum = hdfs_checksum(&numbers.as_bytes()[..len], 1 << 20).unwrap();
+            assert!(checksum.starts_with(&format!("MD5-of-{algorithm}\t")), "{checksum}");
+            assert!(checksum.ends_with(ending), "{checksum}");
+        }
+    }
+}
