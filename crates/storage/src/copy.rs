@@ -18,25 +18,39 @@ pub struct PendingFile<'a> {
     target: Location,
     sink: Box<dyn Sink>,
     /// None for a pipe or device, which is written directly.
-    aside: Option<Aside<'a>>,
+    aside: Option<Aside>,
 }
 
-/// A hidden place beside `target`, cleared on drop.
-struct Aside<'a> {
-    storage: &'a Storage,
+/// A hidden place in which to build a file or tree. It is cleared unless it is published.
+pub struct Aside {
+    storage: Storage,
     hidden: Location,
     target: Location,
     published: bool,
 }
 
-impl<'a> Aside<'a> {
-    fn new(storage: &'a Storage, target: &Location) -> Self {
+impl Aside {
+    /// Picks a free name beside `target`. Nothing is made yet.
+    pub fn new(storage: &Storage, target: &Location) -> Self {
         let hidden = target.join("..").join(&unique_name("._COPYING_"));
-        Self { storage, hidden, target: target.clone(), published: false }
+        Self { storage: storage.clone(), hidden, target: target.clone(), published: false }
     }
 
-    fn publish(mut self, rename: fn(&Storage, &Location, &Location) -> Result<()>) -> Result<()> {
-        rename(self.storage, &self.hidden, &self.target)?;
+    /// Where to build.
+    pub fn location(&self) -> &Location {
+        &self.hidden
+    }
+
+    /// Gives what was built its name. Fails with `AlreadyExists` if that is taken.
+    pub fn publish(self) -> Result<()> {
+        self.publish_by(Storage::rename)
+    }
+
+    fn publish_by(
+        mut self,
+        rename: fn(&Storage, &Location, &Location) -> Result<()>,
+    ) -> Result<()> {
+        rename(&self.storage, &self.hidden, &self.target)?;
         self.published = true;
         Ok(())
     }
@@ -52,7 +66,7 @@ impl<'a> Aside<'a> {
     }
 }
 
-impl Drop for Aside<'_> {
+impl Drop for Aside {
     fn drop(&mut self) {
         if !self.published {
             let _ = self.storage.delete(&self.hidden);
@@ -70,13 +84,13 @@ impl PendingFile<'_> {
     /// Gives the file its name. Fails with `AlreadyExists` if that is taken.
     pub fn publish(self) -> Result<()> {
         self.sink.close()?;
-        self.aside.map_or(Ok(()), |aside| aside.publish(Storage::rename))
+        self.aside.map_or(Ok(()), Aside::publish)
     }
 
     /// Gives the file its name, in place of any file that has it.
     pub fn publish_over(self) -> Result<()> {
         self.sink.close()?;
-        self.aside.map_or(Ok(()), |aside| aside.publish(Storage::replace))
+        self.aside.map_or(Ok(()), |aside| aside.publish_by(Storage::replace))
     }
 }
 
@@ -108,7 +122,15 @@ impl Storage {
         let source = self.status(from)?;
         let aside = Aside::new(self, to);
         self.copy_tree(&source, &aside.hidden, &aside.hidden).map_err(|e| aside.blame(e))?;
-        aside.publish(Self::rename)
+        aside.publish()
+    }
+
+    /// Copies a file straight to `to`, which should lie in an [`Aside`]. A failure leaves no `to`.
+    pub fn copy_in_place(&self, from: &Location, to: &Location) -> Result<()> {
+        let mut source = self.open(from)?;
+        let mut sink = self.create(to)?;
+        let copied = transfer(&mut *source, &mut *sink, from, to).and_then(|()| sink.close());
+        copied.inspect_err(|_| drop(self.delete(to)))
     }
 
     fn copy_tree(&self, from: &Status, to: &Location, top: &Location) -> Result<()> {
@@ -121,11 +143,8 @@ impl Storage {
                 .filter(|entry| entry.location.name() != top.name())
                 .try_for_each(|entry| self.copy_tree(entry, &to.join(entry.location.name()), top));
         }
-        let mut source = self.open(&from.location)?;
-        let mut sink = self.create(to)?;
-        self.change(to, Change::Permissions(from.permissions))?;
-        transfer(&mut *source, &mut *sink, &from.location, to)?;
-        sink.close()
+        self.copy_in_place(&from.location, to)?;
+        self.change(to, Change::Permissions(from.permissions))
     }
 }
 

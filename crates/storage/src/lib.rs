@@ -17,7 +17,7 @@ mod storage;
 mod user;
 
 pub use commit::{Existing, StagedOutput};
-pub use copy::PendingFile;
+pub use copy::{Aside, PendingFile};
 pub use error::{Error, Result, describe};
 pub use file_system::{Change, FileSystem, Sink, Source, Space, Status};
 pub use glob::Pattern;

@@ -1,22 +1,23 @@
 //! Copies files and trees for the shell.
 //!
 //! The trees are walked first, making folders and listing files. The files are then copied on
-//! several threads, each under a hidden name until it is whole. A move deletes its sources last,
-//! once their copies are on disk.
+//! several threads. A new tree has a hidden name until it is done, as has each file that goes into
+//! an existing folder. A move deletes its sources last, once their copies are on disk.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::num::NonZero;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use howdah_storage::{Change, Location, Status, Storage};
+use howdah_storage::{Aside, Change, Location, Status, Storage};
 
 use super::item::Place;
 use super::{Failure, Item, Result, Shell, xattr};
 
-/// Fewer files than this are copied sooner than a thread starts to pay.
-const FILES_FOR_A_THREAD: usize = 16;
+/// The files are shared out in runs: several for each thread, so that all finish together.
+const RUNS_FOR_A_THREAD: usize = 4;
 
 /// What a copy keeps of its source, besides the content.
 #[derive(Clone, Copy, Default)]
@@ -64,6 +65,8 @@ struct Step {
     target: Place,
     /// Whether to delete the source afterwards. A move takes a link away, not what it leads to.
     remove: bool,
+    /// Whether the target lies in a hidden tree, and so needs no hidden name of its own.
+    hidden: bool,
 }
 
 pub(super) struct Transfer {
@@ -75,51 +78,52 @@ pub(super) struct Transfer {
     folders: Vec<Step>,
     /// The targets of the files, so that two sources of one name never race for it.
     claimed: HashSet<Location>,
+    /// The new trees, by the place where each is to appear.
+    trees: HashMap<Location, Aside>,
 }
 
 impl Transfer {
     pub(super) fn new(force: bool, preserve: Preserve, is_move: bool) -> Self {
-        let (files, folders, claimed) = Default::default();
-        Self { force, preserve, is_move, files, folders, claimed }
+        let (files, folders, claimed, trees) = Default::default();
+        Self { force, preserve, is_move, files, folders, claimed, trees }
     }
 
     /// Adds a file or tree to the work, and makes its folders.
-    pub(super) fn plan(&mut self, shell: &mut Shell, source: &Item, target: Place) -> Result {
+    pub(super) fn plan(&mut self, shell: &mut Shell, source: &Item, mut target: Place) -> Result {
+        let hidden = source.status.is_dir && target.status.is_none();
+        if hidden {
+            let tree = self.trees.entry(target.location);
+            let tree = tree.or_insert_with_key(|place| Aside::new(&shell.storage, place));
+            target.location = tree.location().clone();
+        }
         let top = target.location.clone();
-        self.add(shell, source, target, self.is_move, &top)
+        self.add(shell, Step { source: source.clone(), target, remove: self.is_move, hidden }, &top)
     }
 
-    fn add(
-        &mut self,
-        shell: &mut Shell,
-        source: &Item,
-        target: Place,
-        remove: bool,
-        top: &Location,
-    ) -> Result {
+    fn add(&mut self, shell: &mut Shell, mut step: Step, top: &Location) -> Result {
+        let (source, target, hidden) = (&step.source, &step.target, step.hidden);
         if !source.status.is_dir {
             let is_taken = target.is_dir() || (target.status.is_some() && !self.force);
             if is_taken || !self.claimed.insert(target.location.clone()) {
                 return Err(target.taken());
             }
-            self.files.push(Step { source: source.clone(), target, remove });
+            self.files.push(step);
             return Ok(());
         }
         if target.status.is_some() && !target.is_dir() {
             return Err(target.not_a_folder());
         }
-        let children = source.children(&shell.storage)?;
         shell.storage.mkdirs(&target.location)?;
-        let remove_children = remove && !source.status.is_link;
-        let mut is_whole = true;
-        for child in &children {
-            let added = require_no_loop(&shell.storage, child, top).and_then(|()| {
+        let remove = step.remove && !source.status.is_link;
+        for child in source.children(&shell.storage)? {
+            let added = require_no_loop(&shell.storage, &child, top).and_then(|()| {
                 let target = target.child(&shell.storage, child.location())?;
-                self.add(shell, child, target, remove_children, top)
+                self.add(shell, Step { source: child.clone(), target, remove, hidden }, top)
             });
-            is_whole &= shell.tolerate(added.map_err(|failure| child.reword(failure)))?.is_some();
+            step.remove &=
+                shell.tolerate(added.map_err(|failure| child.reword(failure)))?.is_some();
         }
-        self.folders.push(Step { source: source.clone(), target, remove: remove && is_whole });
+        self.folders.push(step);
         Ok(())
     }
 
@@ -127,7 +131,7 @@ impl Transfer {
     pub(super) fn run(self, shell: &mut Shell, threads: Option<NonZero<usize>>) -> Result {
         let mut done = Vec::new();
         let outcomes = self.copy_files(&shell.storage, threads);
-        for (step, outcome) in outcomes {
+        for (step, outcome) in self.files.iter().zip(outcomes) {
             let outcome = outcome.map_err(|failure| step.source.reword(failure));
             done.extend(shell.tolerate(outcome)?.map(|()| step));
         }
@@ -136,45 +140,47 @@ impl Transfer {
                 self.preserve.apply(&shell.storage, &step.source.status, &step.target.location);
             done.extend(shell.tolerate(outcome)?.map(|()| step));
         }
+        if self.is_move {
+            done.iter().try_for_each(|step| shell.storage.sync(&step.target.location))?;
+        }
+        self.trees.into_values().try_for_each(Aside::publish)?;
         if self.is_move { remove_sources(shell, &done) } else { Ok(()) }
     }
 
-    fn copy_files(
-        &self,
-        storage: &Storage,
-        threads: Option<NonZero<usize>>,
-    ) -> Vec<(&Step, Result)> {
+    /// The outcome for each file, in order.
+    fn copy_files(&self, storage: &Storage, threads: Option<NonZero<usize>>) -> Vec<Result> {
+        let threads = threads.or_else(|| thread::available_parallelism().ok());
+        let threads = threads.map_or(1, NonZero::get).min(self.files.len()).max(1);
+        // Long runs keep the threads in different folders: the system locks a folder to add a name.
+        let runs: Vec<_> =
+            self.files.chunks((self.files.len() / threads / RUNS_FOR_A_THREAD).max(1)).collect();
+        let outcomes: Vec<_> = runs.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         let work = || {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let copy = |index| Some((index, self.copy_file(storage, self.files.get(index)?)));
-            indices.map_while(copy).collect::<Vec<_>>()
-        };
-        let helpers = match self.files.len() / FILES_FOR_A_THREAD {
-            0 => 0,
-            most => threads
-                .or(thread::available_parallelism().ok())
-                .map_or(0, |n| most.min(n.get() - 1)),
-        };
-        let mut outcomes = thread::scope(|scope| {
-            // If a thread cannot be had, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
-            let mut outcomes = work();
-            for helper in helpers {
-                outcomes
-                    .extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for index in claims.take_while(|index| *index < runs.len()) {
+                let copies = runs[index].iter().map(|step| self.copy_file(storage, step));
+                outcomes[index].get_or_init(|| copies.collect::<Vec<_>>());
             }
-            outcomes
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads {
+                // If a thread cannot be had, the others do its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
         });
-        outcomes.sort_by_key(|(index, _)| *index);
-        outcomes.into_iter().map(|(index, outcome)| (&self.files[index], outcome)).collect()
+        outcomes.into_iter().filter_map(OnceLock::into_inner).flatten().collect()
     }
 
-    fn copy_file(&self, storage: &Storage, Step { source, target, .. }: &Step) -> Result {
-        let mut file = storage.pending(&target.location)?;
-        file.append_file(source.location())?;
-        if self.force { file.publish_over() } else { file.publish() }?;
+    fn copy_file(&self, storage: &Storage, Step { source, target, hidden, .. }: &Step) -> Result {
+        if *hidden {
+            storage.copy_in_place(source.location(), &target.location)?;
+        } else {
+            let mut file = storage.pending(&target.location)?;
+            file.append_file(source.location())?;
+            if self.force { file.publish_over() } else { file.publish() }?;
+        }
         self.preserve.apply(storage, &source.status, &target.location)
     }
 }
@@ -198,8 +204,12 @@ fn require_no_loop(storage: &Storage, item: &Item, top: &Location) -> Result {
 fn remove_sources(shell: &mut Shell, done: &[&Step]) -> Result {
     let parents: HashSet<_> =
         done.iter().filter_map(|step| step.target.location.parent()).collect();
-    for location in done.iter().map(|step| &step.target.location).chain(&parents) {
-        shell.storage.sync(location)?;
+    for parent in &parents {
+        match shell.storage.sync(parent) {
+            // A folder of a new tree, which was synced under its hidden name.
+            Err(error) if error.is_not_found() => {}
+            synced => synced?,
+        }
     }
     for Step { source, .. } in done.iter().filter(|step| step.remove) {
         let removed = if source.is_subfolder() {

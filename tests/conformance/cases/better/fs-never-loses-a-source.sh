@@ -15,3 +15,6 @@ logged hadoop fs -rm -r -f hdfs://
 hadoop fs -cp /tree/link/file /tree/copy
 hadoop fs -D hadoop.shell.safely.delete.limit.num.files=1 -rm -r -safely /tree </dev/null 2>/dev/null
 hadoop fs -cat /tree/link/file
+mkdir -p part/sub && echo good >part/good && ln -s nowhere part/sub/dangling
+logged hadoop fs -moveFromLocal part /part
+find part | LC_ALL=C sort && hadoop fs -ls -R -C /part
