@@ -99,6 +99,16 @@ impl Settings {
         Ok(())
     }
 
+    /// A warning for each name that looks like a slip for a known one.
+    pub fn misspellings(&self) -> impl Iterator<Item = String> {
+        self.values.keys().filter_map(|name| {
+            Some(format!(
+                "{name} is no setting that Howdah knows; did you mean {}?",
+                closest(name)?
+            ))
+        })
+    }
+
     /// The error for a value of `name` that makes no sense, for the given reason.
     pub fn invalid(&self, name: &str, reason: impl Display) -> Error {
         Error::Invalid {

@@ -30,7 +30,7 @@ pub static TABLE: &[Setting] = table! {
         Honoured "mapreduce.input.fileinputformat.split.minsize" ["mapred.min.split.size"] = "0"
             "The fewest bytes in a split";
         Honoured "mapreduce.input.fileinputformat.split.maxsize" ["mapred.max.split.size"] = ""
-            "The most bytes in a split";
+            "The most bytes in a combined split; as in Hadoop, other streaming jobs take no notice of it";
         Honoured "mapreduce.job.maps" ["mapred.map.tasks"] = ""
             "The number of maps to aim for";
         Honoured "dfs.blocksize" ["dfs.block.size"] = ""
@@ -311,10 +311,12 @@ pub static TABLE: &[Setting] = table! {
             "The job's queue; every name is accepted";
         NoEffect "mapreduce.job.priority" ["mapred.job.priority"] = ""
             "The job's priority in its queue";
-        NoEffect "mapreduce.job.running.map.limit" [] = ""
-            "The most maps at once on a cluster; see `howdah.slots`";
-        NoEffect "mapreduce.job.running.reduce.limit" [] = ""
-            "The most reducers at once on a cluster";
+        Honoured "mapreduce.job.running.map.limit" [] = ""
+            "The most maps that run at once";
+        Honoured "mapreduce.job.running.reduce.limit" [] = ""
+            "The most reducers that run at once";
+        NoEffect "mapreduce.job.tags" [] = ""
+            "Labels to find the job by";
         NoEffect "mapreduce.map.memory.mb" ["mapred.job.map.memory.mb"] = ""
             "The memory of a map's container";
         NoEffect "mapreduce.reduce.memory.mb" ["mapred.job.reduce.memory.mb"] = ""
