@@ -7,7 +7,7 @@ use howdah_settings::user_name;
 use crate::{Error, Location, Result, Storage, Volume};
 
 /// Where a path without a scheme belongs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Bare {
     /// In `fs.defaultFS`, or the embedded store if that is not set: Hadoop's rule.
     Default,

@@ -1,0 +1,256 @@
+//! The way out of the shuffle: one sorted sequence from many segments.
+
+use std::sync::Arc;
+
+use crate::cursor::Cursor;
+use crate::rank::Rank;
+use crate::run::{Segment, Stored};
+use crate::spill::SpillWriter;
+use crate::tournament::Tournament;
+use crate::{Error, Layout, Result, Space, varint};
+
+/// With less than this for each stream, a merge would spend its time on system calls and seeks.
+const MIN_BUFFER: usize = 32 << 10;
+const MAX_BUFFER: usize = 256 << 10;
+
+/// A record, and how often it occurs in a row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entry<'a> {
+    /// The key, as it was collected.
+    pub key: &'a [u8],
+    /// The value.
+    pub value: &'a [u8],
+    /// How many times the record occurs; at least once.
+    pub count: u64,
+    /// Whether the order tells this key from the one before.
+    pub starts_group: bool,
+}
+
+/// What a merge has passed so far.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    /// Groups of equal keys.
+    pub groups: u64,
+    /// Records, each repeat counted.
+    pub records: u64,
+    /// The records in the largest group.
+    pub largest_group: u64,
+    /// A key of the largest group.
+    pub largest_key: Vec<u8>,
+}
+
+/// Yields the records of its segments in key order; equal keys in the order of the segments.
+pub struct Merge<'a> {
+    cursors: Vec<Cursor<'a>>,
+    tournament: Tournament,
+    bytewise: bool,
+    /// The stored key of the current group: its rank, and its bytes.
+    group: Rank,
+    short_key: [u8; 16],
+    long_key: Vec<u8>,
+    starts_group: bool,
+    /// Whether the current entry has been handed out for good.
+    taken: bool,
+    group_records: u64,
+    largest_group_number: u64,
+    tally: Tally,
+    size: u64,
+}
+
+impl<'a> Merge<'a> {
+    /// Starts a merge in one task's share of `space`. If that cannot buffer all the streams, some
+    /// are first merged into fewer on disk, which asks `carry_on` from time to time.
+    pub fn new(
+        space: &Arc<Space>,
+        layout: &Layout,
+        segments: Vec<Segment<'a>>,
+        carry_on: &dyn Fn() -> bool,
+    ) -> Result<Self> {
+        let segments = merge_down(space, segments, carry_on)?;
+        Merge::of(space, segments, layout.is_bytewise())
+    }
+
+    fn of(space: &Space, segments: Vec<Segment<'a>>, bytewise: bool) -> Result<Self> {
+        let buffer_size = (space.merge_limit() / streams(&segments).max(1)).clamp(64, MAX_BUFFER);
+        let size = segments.iter().map(Segment::size).sum();
+        let (mut cursors, mut ranks) = (Vec::new(), Vec::new());
+        for segment in segments {
+            let mut cursor = Cursor::new(segment, buffer_size);
+            if cursor.advance().map_err(Error::Read)? {
+                ranks.push(Rank::new(cursor.key(), cursors.len() as u32));
+                cursors.push(cursor);
+            }
+        }
+        let mut merge = Merge {
+            tournament: Tournament::new(ranks, &cursors),
+            cursors,
+            bytewise,
+            group: Rank::END,
+            short_key: [0; 16],
+            long_key: Vec::new(),
+            starts_group: false,
+            taken: false,
+            group_records: 0,
+            largest_group_number: 0,
+            tally: Tally::default(),
+            size,
+        };
+        merge.enter_winner();
+        Ok(merge)
+    }
+
+    /// Takes the next entry.
+    #[inline(always)]
+    pub fn next_entry(&mut self) -> Result<Option<Entry<'_>>> {
+        self.step()?;
+        self.taken = self.tournament.winner != Rank::END;
+        Ok(self.current())
+    }
+
+    /// Takes the next entry if it belongs to the same group as the one taken before.
+    #[inline(always)]
+    pub fn next_in_group(&mut self) -> Result<Option<Entry<'_>>> {
+        self.step()?;
+        if self.starts_group { Ok(None) } else { self.next_entry() }
+    }
+
+    /// The next entry, without taking it.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Result<Option<Entry<'_>>> {
+        self.step()?;
+        Ok(self.current())
+    }
+
+    /// What has been passed so far.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// The share of the bytes that has been passed, from 0 to 1. This visits every segment.
+    pub fn progress(&self) -> f32 {
+        let remaining: u64 = self.cursors.iter().map(Cursor::remaining).sum();
+        1.0 - remaining as f32 / self.size.max(1) as f32
+    }
+
+    #[inline(always)]
+    fn current(&self) -> Option<Entry<'_>> {
+        let cursor = self.cursors.get(self.tournament.winner.place())?;
+        let (key, value) = if self.bytewise {
+            let short = self.short_key.get(..self.group.key_len()).filter(|_| !self.group.is_cut());
+            (short.unwrap_or(&self.long_key), cursor.value())
+        } else {
+            let (stored, mut at) = (cursor.value(), 0);
+            let key_len = varint::read(stored, &mut at).expect("the sorter stored the real key");
+            stored[at..].split_at(key_len as usize)
+        };
+        Some(Entry { key, value, count: cursor.entry.count, starts_group: self.starts_group })
+    }
+
+    /// Moves past the current entry if it has been taken.
+    #[inline(always)]
+    fn step(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.taken) {
+            return Ok(());
+        }
+        let place = self.tournament.winner.place();
+        self.tally.records += self.cursors[place].entry.count;
+        self.group_records += self.cursors[place].entry.count;
+        if self.group_records > self.tally.largest_group {
+            self.note_largest_group();
+        }
+        let cursor = &mut self.cursors[place];
+        let rank = match cursor.advance().map_err(Error::Read)? {
+            true if !cursor.entry.has_key => {
+                self.starts_group = false;
+                return Ok(());
+            }
+            true => Rank::new(cursor.key(), place as u32),
+            false => Rank::END,
+        };
+        self.tournament.replace_winner(rank, &self.cursors);
+        self.enter_winner();
+        Ok(())
+    }
+
+    /// Finds out whether the new winner starts a group, and keeps its key if so: the cursor's
+    /// buffer will have moved on before the group ends.
+    #[inline(always)]
+    fn enter_winner(&mut self) {
+        let winner = self.tournament.winner;
+        self.starts_group = !winner.ties_with(self.group);
+        if winner.is_cut() {
+            let key = self.cursors[winner.place()].key();
+            self.starts_group = self.starts_group || key != self.long_key;
+            if self.starts_group {
+                key.clone_into(&mut self.long_key);
+            }
+        }
+        (self.group, self.short_key) = (winner, winner.0.to_be_bytes());
+        self.tally.groups += u64::from(self.starts_group && winner != Rank::END);
+        self.group_records *= u64::from(!self.starts_group);
+    }
+
+    #[inline(never)]
+    fn note_largest_group(&mut self) {
+        self.tally.largest_group = self.group_records;
+        if self.largest_group_number != self.tally.groups {
+            self.largest_group_number = self.tally.groups;
+            self.tally.largest_key = self.current().map_or(Vec::new(), |entry| entry.key.to_vec());
+        }
+    }
+}
+
+fn is_stream(segment: &Segment) -> bool {
+    matches!(segment, Segment::Stream { .. })
+}
+
+fn streams(segments: &[Segment]) -> usize {
+    segments.iter().filter(|segment| is_stream(segment)).count()
+}
+
+/// Merges neighbouring segments on disk, as few as it takes, until one merge can read them all.
+fn merge_down<'a>(
+    space: &Arc<Space>,
+    mut segments: Vec<Segment<'a>>,
+    carry_on: &dyn Fn() -> bool,
+) -> Result<Vec<Segment<'a>>> {
+    let fan_in = (space.merge_limit() / MIN_BUFFER).max(2);
+    let mut excess = streams(&segments).saturating_sub(fan_in);
+    while excess > 0 {
+        let mut rest = std::mem::take(&mut segments).into_iter();
+        while excess > 0 && rest.len() > 0 {
+            let (mut batch, mut streams) = (Vec::new(), 0);
+            while streams < fan_in.min(excess + 1)
+                && let Some(segment) = rest.next()
+            {
+                streams += usize::from(is_stream(&segment));
+                batch.push(segment);
+            }
+            if streams > 1 {
+                excess -= streams - 1;
+                batch = vec![merge_to_disk(space, batch, carry_on)?];
+            }
+            segments.extend(batch);
+        }
+        segments.extend(rest);
+    }
+    Ok(segments)
+}
+
+fn merge_to_disk(
+    space: &Arc<Space>,
+    segments: Vec<Segment>,
+    carry_on: &dyn Fn() -> bool,
+) -> Result<Segment<'static>> {
+    let mut merge = Merge::of(space, segments, true)?;
+    let (mut spill, mut buffer) = (SpillWriter::new(space)?, Vec::new());
+    while let Some(Entry { key, value, count, starts_group }) = merge.next_entry()? {
+        Stored::push(&mut buffer, starts_group.then_some(key), value, count);
+        spill.drain(&mut buffer)?;
+        if buffer.is_empty() && !carry_on() {
+            return Err(Error::CalledOff);
+        }
+    }
+    let len = spill.written() + buffer.len() as u64;
+    Ok(Segment::on_disk(&spill.finish(&buffer)?, 0..len))
+}
