@@ -1,0 +1,193 @@
+//! Runs attempts, on whichever machine they land.
+//!
+//! A map's records go from [`Records`] through the mapper into an [`Emitter`], which sorts them
+//! into runs for the [`Exchange`]. A reducer's come from there through [`Sorted`] and the reducer
+//! into an [`Emitter`] that writes a part file.
+
+mod children;
+mod context;
+mod control;
+mod emitter;
+mod folders;
+mod log;
+mod records;
+mod sorted;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use howdah_shuffle::{Merge, Run, Segment, Space};
+use howdah_storage::Storage;
+
+use self::children::Watcher;
+pub use self::children::{Child, Killer};
+pub use self::context::Context;
+pub use self::control::Control;
+pub use self::emitter::Emitter;
+use self::folders::Folders;
+pub use self::log::Log;
+pub use self::records::{Chunk, Records};
+pub use self::sorted::Sorted;
+use crate::{
+    AttemptId, Brief, Catalog, Counter, Failure, MapInput, Mapper, Outcome, Phase, Reducer, Result,
+    Role, Setup, Task, TaskId, Work,
+};
+
+/// Carries the maps' output to the reducers.
+pub trait Exchange: Sync {
+    /// Takes the runs of a map that succeeded.
+    fn publish(&self, map: AttemptId, runs: Vec<Run>) -> Result<()>;
+
+    /// One partition of what these maps published, in their order.
+    fn fetch(&self, maps: &[AttemptId], partition: u32) -> Result<Vec<Segment<'_>>>;
+}
+
+/// What the attempts of one job share on one machine: its programs, files and memory.
+pub struct Worker {
+    brief: Brief,
+    storage: Storage,
+    space: Arc<Space>,
+    slots: usize,
+    mapper: Box<dyn Mapper>,
+    combiner: Option<Box<dyn Reducer>>,
+    reducer: Option<Box<dyn Reducer>>,
+    // Dropped in this order: programs end, then their folders go, then the watcher is dismissed.
+    folders: Folders,
+    watcher: Watcher,
+}
+
+impl Worker {
+    /// Gathers the job's files and makes its programs.
+    pub fn new(brief: Brief, catalog: &Catalog) -> Result<Worker> {
+        let job = &brief.job;
+        let storage = Storage::new(&job.settings);
+        let folders = Folders::new(job, &storage)?;
+        let setup = |program, role| Setup { job, program, role, files: folders.template() };
+        let reducer = |program: Option<_>, role| {
+            let used = program.filter(|_| job.reducers > 0);
+            used.map(|program| catalog.reducer(&setup(program, role))).transpose()
+        };
+        let slots = job.resources.slots();
+        Ok(Worker {
+            mapper: catalog.mapper(&setup(&job.mapper, Role::Mapper))?,
+            combiner: reducer(job.combiner.as_ref(), Role::Combiner)?,
+            reducer: reducer(Some(&job.reducer), Role::Reducer)?,
+            space: Space::new(job.resources.memory(), slots, job.resources.scratch()),
+            watcher: Watcher::default(),
+            slots,
+            folders,
+            storage,
+            brief,
+        })
+    }
+
+    /// How many attempts its memory was divided for.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// Runs an attempt to its end on this thread. `control` follows and kills it from another.
+    pub fn run(&self, task: &Task, exchange: &dyn Exchange, control: &Control) -> Outcome {
+        let context = Context::new(self, task.attempt, control);
+        let result = without_panic(|| match &task.work {
+            Work::Map(input) => self.map(&context, input, exchange),
+            Work::Reduce(maps) => self.reduce(&context, maps, exchange),
+        });
+        context.finish(result)
+    }
+
+    fn map(&self, task: &Context, input: &MapInput, exchange: &dyn Exchange) -> Result<()> {
+        let job = &self.brief.job;
+        let mut output = match &self.combiner {
+            _ if job.reducers == 0 => Emitter::to_part(task)?,
+            Some(_) => Emitter::to_shuffle(task, job.undivided_layout()),
+            None => Emitter::to_shuffle(task, job.layout()),
+        };
+        let mut records = Records::new(task, input);
+        self.mapper.map(task, &mut records, &mut output)?;
+        task.add(Counter::MAP_INPUT_RECORDS, records.records);
+        task.add(Counter::MAP_OUTPUT_RECORDS, output.records());
+        task.add(Counter::BYTES_READ, records.bytes);
+        if job.reducers == 0 {
+            return output.finish().map(drop);
+        }
+        task.add(Counter::MAP_OUTPUT_BYTES, output.bytes());
+        task.add(Counter::COMBINE_INPUT_RECORDS, 0);
+        task.add(Counter::COMBINE_OUTPUT_RECORDS, 0);
+        let mut runs = output.finish()?;
+        if let Some(combiner) = self.combiner.as_deref().filter(|_| !runs.is_empty()) {
+            runs = self.combine(task, combiner, &runs)?;
+        }
+        let spilled = runs.iter().filter(|run| run.is_spilled());
+        task.add(Counter::MAP_OUTPUT_MATERIALIZED_BYTES, runs.iter().map(Run::size).sum());
+        task.add(Counter::SPILLED_BYTES, spilled.map(Run::size).sum());
+        task.check()?;
+        exchange.publish(task.attempt(), runs)
+    }
+
+    /// The combiner's output is sorted and partitioned afresh, so it may even change keys.
+    fn combine(&self, task: &Context, combiner: &dyn Reducer, runs: &[Run]) -> Result<Vec<Run>> {
+        let mut input = Sorted::new(task, self.merge_undivided(runs, task.control())?);
+        let mut output = Emitter::to_shuffle(task, self.brief.job.layout());
+        combiner.reduce(task, &mut input, &mut output)?;
+        task.add(Counter::COMBINE_INPUT_RECORDS, input.tally().records);
+        task.add(Counter::COMBINE_OUTPUT_RECORDS, output.records());
+        output.finish()
+    }
+
+    fn reduce(&self, task: &Context, maps: &[AttemptId], exchange: &dyn Exchange) -> Result<()> {
+        let reducer = self.reducer.as_ref().expect("a job with reduce tasks has a reducer");
+        let segments = exchange.fetch(maps, task.attempt().task.index)?;
+        let shuffled = segments.iter().map(Segment::size).sum();
+        let mut input = Sorted::new(task, self.merge(segments, task.control())?);
+        let mut output = Emitter::to_part(task)?;
+        reducer.reduce(task, &mut input, &mut output)?;
+        task.add(Counter::REDUCE_INPUT_GROUPS, input.tally().groups);
+        task.add(Counter::REDUCE_SHUFFLE_BYTES, shuffled);
+        task.add(Counter::REDUCE_INPUT_RECORDS, input.tally().records);
+        task.add(Counter::REDUCE_OUTPUT_RECORDS, output.records());
+        task.add(Counter::SHUFFLED_MAPS, maps.len() as u64);
+        task.note_largest_group(input.tally());
+        output.finish().map(drop)
+    }
+
+    /// Maps the start of each range of `pieces`, and gives `read` the sorted output and its length.
+    pub(crate) fn sample(
+        &self,
+        pieces: &[MapInput],
+        read: impl FnOnce(&mut Merge, u64) -> Result<()>,
+    ) -> Result<()> {
+        let (mut runs, mut records, control) = (Vec::new(), 0, Control::default());
+        for (index, piece) in (0..).zip(pieces) {
+            let attempt = AttemptId { task: TaskId { phase: Phase::Map, index }, number: 0 };
+            let task = Context::new(self, attempt, &control);
+            let mut output = Emitter::to_shuffle(&task, self.brief.job.undivided_layout());
+            let mut input = Records::new(&task, piece).first_batches_only();
+            // A mapper that fails here will fail in the job too, where that is properly reported.
+            if without_panic(|| self.mapper.map(&task, &mut input, &mut output)).is_ok() {
+                records += output.records();
+                runs.extend(output.finish()?);
+            }
+        }
+        read(&mut self.merge_undivided(&runs, &control)?, records)
+    }
+
+    fn merge_undivided<'a>(&self, runs: &'a [Run], control: &Control) -> Result<Merge<'a>> {
+        let segments = runs.iter().filter_map(|run| run.segment(0)).collect();
+        self.merge(segments, control)
+    }
+
+    fn merge<'a>(&self, segments: Vec<Segment<'a>>, control: &Control) -> Result<Merge<'a>> {
+        let layout = self.brief.job.undivided_layout();
+        Ok(Merge::new(&self.space, &layout, segments, &|| control.check().is_ok())?)
+    }
+}
+
+/// A panic in a Rust mapper fails its task like any other error.
+fn without_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Err(Failure::permanent(format!("it panicked: {text}")))
+    })
+}
