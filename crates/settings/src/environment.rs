@@ -9,15 +9,27 @@ impl Settings {
     /// default under all of its names, with `_` for each character that is no ASCII letter or
     /// digit. Credentials are left out. Where a variable repeats, the later one is to win.
     pub fn environment(&self) -> Vec<(String, String)> {
-        // Hadoop's default of -1, like anything else that is no length, means no limit.
-        let limit = self.parse(TRUNCATE_LIMIT).ok().flatten().unwrap_or(usize::MAX);
         let defaults = TABLE
             .iter()
             .filter(|setting| !setting.default.is_empty() && setting.stance != Stance::Refused)
             .filter(|setting| !self.values.contains_key(setting.name))
             .map(|setting| (setting.name, setting.default));
+        self.as_variables(defaults.chain(self.iter()))
+    }
+
+    /// Like [`environment`](Self::environment), without the defaults.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        self.as_variables(self.iter())
+    }
+
+    fn as_variables<'a>(
+        &self,
+        settings: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Vec<(String, String)> {
+        // Hadoop's default of -1, like anything else that is no length, means no limit.
+        let limit = self.parse(TRUNCATE_LIMIT).ok().flatten().unwrap_or(usize::MAX);
         let mut variables = Vec::new();
-        for (name, value) in defaults.chain(self.iter()) {
+        for (name, value) in settings {
             // The system cannot pass on an empty name or a NUL.
             if name.is_empty() || value.contains('\0') || is_secret(name) {
                 continue;
