@@ -4,6 +4,7 @@
 //! speaks Hadoop's grammar. Otherwise it has verbs of its own, each in a file beside this one.
 
 mod install;
+mod run;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -29,6 +30,7 @@ Example:
 #[derive(Parser)]
 #[command(name = "howdah", version, after_help = AFTER_HELP)]
 enum Verb {
+    Run(Box<run::Run>),
     Install(install::Install),
 }
 
@@ -60,6 +62,7 @@ fn dispatch() -> anyhow::Result<u8> {
         return Ok(door.run(&words.collect::<Result<Vec<_>, _>>()?));
     }
     match Verb::parse_from(&args) {
+        Verb::Run(verb) => verb.execute(),
         Verb::Install(verb) => verb.execute(),
     }
 }

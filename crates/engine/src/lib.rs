@@ -5,6 +5,7 @@
 //! this machine or another, where a [`Mapper`] or [`Reducer`] from the [`Catalog`] does the work.
 //! [`Observer`]s hear of it all as [`Event`]s.
 
+mod configure;
 mod coordinator;
 mod counters;
 mod event;

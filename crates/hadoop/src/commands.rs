@@ -3,7 +3,7 @@
 use howdah_settings::Settings;
 
 use crate::generic::GenericOptions;
-use crate::{Result, admin, jar};
+use crate::{Result, admin, jar, namenode, streaming};
 
 /// Runs a command, given the site's settings and the words after its name. Returns the exit code.
 pub(crate) type Run = fn(Settings, &[String]) -> Result<u8>;
@@ -16,9 +16,9 @@ pub(crate) struct Command {
     pub run: Run,
 }
 
-pub(crate) const HADOOP: &[Command] = &[FS, DFS, JAR, VERSION];
-pub(crate) const HDFS: &[Command] = &[DFS, GETCONF, VERSION];
-pub(crate) const MAPRED: &[Command] = &[VERSION];
+pub(crate) const HADOOP: &[Command] = &[FS, DFS, JAR, STREAMING, NAMENODE, VERSION];
+pub(crate) const HDFS: &[Command] = &[DFS, GETCONF, NAMENODE, VERSION];
+pub(crate) const MAPRED: &[Command] = &[STREAMING, VERSION];
 pub(crate) const YARN: &[Command] = &[JAR, VERSION];
 
 const FS: Command = Command { name: "fs", summary: "list, copy and remove files", run: file_shell };
@@ -26,6 +26,16 @@ const DFS: Command = Command { name: "dfs", ..FS };
 const GETCONF: Command =
     Command { name: "getconf", summary: "print a setting: -confKey NAME", run: admin::getconf };
 const JAR: Command = Command { name: "jar", summary: "run the job in a jar", run: jar::run };
+const NAMENODE: Command = Command {
+    name: "namenode",
+    summary: "with -format: get the embedded store ready",
+    run: namenode::run,
+};
+const STREAMING: Command = Command {
+    name: "streaming",
+    summary: "run a job whose mapper and reducer are programs",
+    run: streaming::run,
+};
 const VERSION: Command =
     Command { name: "version", summary: "print the version", run: admin::version };
 

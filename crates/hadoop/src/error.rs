@@ -15,6 +15,15 @@ pub enum Error {
     /// A setting or configuration file cannot be used.
     #[error(transparent)]
     Settings(#[from] howdah_settings::Error),
+    /// A path or a file system cannot be used.
+    #[error(transparent)]
+    Storage(#[from] howdah_storage::Error),
+    /// Records cannot be read or written.
+    #[error(transparent)]
+    Formats(#[from] howdah_formats::Error),
+    /// A job cannot be described as it was asked for.
+    #[error(transparent)]
+    Job(#[from] howdah_engine::Failure),
     /// A local file cannot be read or written.
     #[error("{}: {cause}", path.display())]
     File {

@@ -33,7 +33,7 @@ pub(crate) const BUILT_IN_JARS: &[BuiltInJar] = &[BuiltInJar {
     word: "streaming",
     main_class: "org.apache.hadoop.streaming.HadoopStreaming",
     path: "share/hadoop/tools/lib/hadoop-streaming",
-    run: crate::admin::version,
+    run: crate::streaming::run,
 }];
 
 impl BuiltInJar {

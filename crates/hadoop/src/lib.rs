@@ -12,6 +12,10 @@ mod fs;
 mod generic;
 mod install;
 mod jar;
+mod log;
+mod namenode;
+mod streaming;
+mod submit;
 
 pub use door::Door;
 pub use error::{Error, Result};

@@ -271,7 +271,7 @@ pub static TABLE: &[Setting] = table! {
     "What a task is told" {
         Provided "mapreduce.job.id" ["mapred.job.id"] = ""
             "The job's id";
-        Provided "mapreduce.job.user.name" [] = ""
+        Provided "mapreduce.job.user.name" ["user.name"] = ""
             "Who runs the job";
         Provided "mapreduce.task.id" ["mapred.tip.id"] = ""
             "The task's id";

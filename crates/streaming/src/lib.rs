@@ -4,6 +4,7 @@
 //! input, `process` moves those through the program, `decode` turns its standard output back into
 //! records, and `reporter` picks counters out of its standard error.
 
+mod builtin;
 mod command;
 mod decode;
 mod feed;
@@ -15,6 +16,7 @@ mod shell;
 mod stage;
 mod wire;
 
+pub use builtin::Builtin;
 pub use command::{Command, Syntax};
 use howdah_engine::Catalog;
 
@@ -25,5 +27,6 @@ pub fn catalog() -> Catalog {
     let mut catalog = Catalog::default();
     catalog.add_mapper(command::KIND, |setup| Ok(Box::new(Stage::new(setup)?)));
     catalog.add_reducer(command::KIND, |setup| Ok(Box::new(Stage::new(setup)?)));
+    builtin::register(&mut catalog);
     catalog
 }

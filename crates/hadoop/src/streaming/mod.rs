@@ -1,0 +1,110 @@
+//! Hadoop Streaming's command: options become settings, and settings become a job.
+
+mod job;
+mod options;
+mod stage;
+mod typed_bytes;
+
+use std::io::{self, Write};
+
+use howdah_engine::Error as JobError;
+use howdah_formats::Error as InputError;
+use howdah_settings::{Settings, is_secret};
+use howdah_storage::{Bare, Error as StorageError, Storage, Volume};
+
+use self::options::Options;
+use crate::log::{self, Logger};
+use crate::submit::submit;
+use crate::{Error, Result};
+
+const LOG: Logger = Logger("streaming.StreamJob");
+
+// Hadoop Streaming's exit codes.
+const FAILED: u8 = 1;
+const OUTPUT_EXISTS: u8 = 4;
+const NOT_LAUNCHED: u8 = 5;
+
+pub(crate) fn run(settings: Settings, args: &[String]) -> Result<u8> {
+    let result = match args.split_first().map(|(word, rest)| (word.as_str(), rest)) {
+        None => options::print_usage().map(|()| FAILED).map_err(Error::from),
+        Some(("dumptb", args)) => typed_bytes::dump(settings, args),
+        Some(("loadtb", args)) => typed_bytes::load(settings, args),
+        Some(("streamjob", args)) => stream(settings, args),
+        Some(_) => stream(settings, args),
+    };
+    let code = match result {
+        Ok(code) => code,
+        Err(error @ Error::Stdio(_)) => return Err(error),
+        Err(error) => {
+            LOG.error(&error);
+            if let Error::Usage(_) = error {
+                log::plain("Try -help for more information");
+            }
+            FAILED
+        }
+    };
+    if code != 0 {
+        log::plain("Streaming Command Failed!");
+    }
+    Ok(code)
+}
+
+fn stream(settings: Settings, args: &[String]) -> Result<u8> {
+    let options = Options::parse(args)?;
+    if options.has("help") || options.has("info") {
+        options::print_usage()?;
+        return Ok(0);
+    }
+    let job = job::describe(&options, settings)?;
+    if options.has("verbose") {
+        for (name, value) in job.settings.iter().filter(|(name, _)| !is_secret(name)) {
+            writeln!(io::stdout(), "STREAM: {name}={value}")?;
+        }
+    }
+    for name in ["background", "mapdebug", "reducedebug"].iter().filter(|name| options.has(name)) {
+        LOG.warn(format_args!("-{name} has no effect in Howdah"));
+    }
+
+    let storage = Storage::new(&job.settings);
+    let (code, message) = match submit(job, &howdah_streaming::catalog()) {
+        Ok(_) => {
+            LOG.info(format_args!(
+                "Output directory: {}",
+                options.one("output").unwrap_or_default()
+            ));
+            return Ok(0);
+        }
+        Err(JobError::Failed(_)) => (FAILED, "Job not successful!".to_owned()),
+        Err(JobError::Setup(failure)) => (FAILED, format!("Job not successful! {failure}")),
+        Err(JobError::Output(error @ StorageError::OutputExists(_))) => {
+            (OUTPUT_EXISTS, format!("Error launching job , Output path already exists : {error}"))
+        }
+        Err(error) => {
+            let hint = other_side_hint(&error, &storage).unwrap_or_default();
+            (NOT_LAUNCHED, format!("Error Launching job : {error}{hint}"))
+        }
+    };
+    LOG.error(message);
+    Ok(code)
+}
+
+/// What to do about a missing input that does exist on the local disk.
+fn other_side_hint(error: &JobError, storage: &Storage) -> Option<String> {
+    let JobError::Input(
+        InputError::MissingInput { pattern, location } | InputError::NoMatch { pattern, location },
+    ) = error
+    else {
+        return None;
+    };
+    if *location.volume() == Volume::Local || storage.glob(pattern, Bare::Local).ok()?.is_empty() {
+        return None;
+    }
+    let local = storage.resolve(pattern, Bare::Local).ok()?;
+    let (local, folder) = (local.path(), location.parent()?);
+    Some(format!(
+        "\n  {pattern} is on the local disk, but a path without a scheme is not looked for there.\
+         \n  Read it in place:  -input 'file://{local}'\
+         \n  Or copy it first:  hadoop fs -mkdir -p '{folder}' && hadoop fs -put '{local}' '{folder}'",
+        folder = folder.path(),
+    ))
+}

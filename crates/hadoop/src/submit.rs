@@ -1,0 +1,96 @@
+//! Runs a job the way that Hadoop's client shows it: log lines, progress and a list of counters.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use howdah_engine::{Catalog, Counters, Event, Job, JobId, Observer, Plan, Summary, Verdict};
+
+use crate::log::{self, Logger};
+
+const LOG: Logger = Logger("mapreduce.Job");
+/// A line of progress is logged at most this often, as by Hadoop.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Runs `job` to its end. A failure after its start has been logged; an earlier one has not.
+pub(crate) fn submit(job: Job, catalog: &Catalog) -> Result<Summary, howdah_engine::Error> {
+    job.settings.misspellings().for_each(|warning| Logger("conf.Configuration").warn(warning));
+    howdah_engine::run(job, catalog, &mut [&mut JobLog::default()])
+}
+
+/// The reader of a job's events that writes Hadoop's log.
+#[derive(Default)]
+struct JobLog {
+    id: Option<JobId>,
+    has_reducers: bool,
+    /// The percentages of the last progress line, and when it was written.
+    shown: ((u32, u32), Duration),
+}
+
+impl JobLog {
+    fn progress(&mut self, at: Duration, percent @ (map, reduce): (u32, u32)) {
+        LOG.info(format_args!(" map {map}% reduce {reduce}%"));
+        self.shown = (percent, at);
+    }
+}
+
+impl Observer for JobLog {
+    fn begin(&mut self, plan: &Plan) {
+        let id = *self.id.insert(plan.brief.id);
+        self.has_reducers = plan.brief.job.reducers > 0;
+        let submitter = Logger("mapreduce.JobSubmitter");
+        submitter.info(format_args!("number of splits:{}", plan.maps.len()));
+        LOG.info(format_args!("Running job: {id}"));
+        self.progress(Duration::ZERO, (0, 0));
+    }
+
+    fn observe(&mut self, at: Duration, event: &Event) {
+        let Some(id) = self.id else { return };
+        match event {
+            Event::Progress { map, reduce } => {
+                let percent = ((map * 100.0) as u32, (reduce * 100.0) as u32);
+                if percent != self.shown.0 && at >= self.shown.1 + PROGRESS_INTERVAL {
+                    self.progress(at, percent);
+                }
+            }
+            Event::AttemptEnded {
+                attempt,
+                verdict: Verdict::Retried | Verdict::Failed,
+                outcome,
+            } => {
+                // mrjob shows the lines that follow as the probable cause.
+                LOG.info(format_args!("Task Id : {}, Status : FAILED", attempt.name(id)));
+                if let Some(failure) = &outcome.failure {
+                    log::plain(format_args!("Error: {failure}"));
+                }
+            }
+            Event::JobEnded { counters, failure: None } => {
+                let done = (100, if self.has_reducers { 100 } else { 0 });
+                if self.shown.0 != done {
+                    self.progress(at, done);
+                }
+                LOG.info(format_args!("Job {id} completed successfully"));
+                LOG.info(list(counters));
+            }
+            Event::JobEnded { counters, failure: Some(failure) } => {
+                // The cause comes last, where the user looks first.
+                LOG.info(list(counters));
+                let killed = *failure.cause() == howdah_engine::Cause::Killed;
+                let state = if killed { "KILLED" } else { "FAILED" };
+                LOG.info(format_args!("Job {id} failed with state {state} due to: {failure}"));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn list(counters: &Counters) -> String {
+    let mut text = format!("Counters: {}", counters.count());
+    let mut group = None;
+    for (counter, amount) in counters.iter() {
+        if group.replace(counter.group) != Some(counter.group) {
+            let _ = write!(text, "\n\t{}", counter.group);
+        }
+        let _ = write!(text, "\n\t\t{}={amount}", counter.name);
+    }
+    text
+}

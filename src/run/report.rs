@@ -1,0 +1,111 @@
+//! What `howdah run` says on standard error: on a terminal a progress bar and a summary, and in a
+//! pipe only what went wrong.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use howdah_engine::{Counter, Counters, Event, Observer, Plan, Verdict};
+use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
+
+const STEPS: f32 = 1000.0;
+
+/// The reader of a job's events that draws its progress.
+#[derive(Default)]
+pub struct Report {
+    /// Only on a terminal.
+    bar: Option<ProgressBar>,
+    maps: usize,
+    reducers: u32,
+    elapsed: Duration,
+    /// For each part file, its place in the result. Maps are numbered by size, not input order.
+    pub part_ranks: Vec<u32>,
+}
+
+impl Observer for Report {
+    fn begin(&mut self, plan: &Plan) {
+        (self.maps, self.reducers) = (plan.maps.len(), plan.brief.job.reducers);
+        self.part_ranks = match self.reducers {
+            0 => plan.maps.iter().map(|map| map.position).collect(),
+            reducers => (0..reducers).collect(),
+        };
+        let style = ProgressStyle::with_template("{msg:6} {wide_bar} {percent:>3}% {elapsed}");
+        let style = style.ok().filter(|_| io::stderr().is_terminal());
+        self.bar = style.map(|style| ProgressBar::new(STEPS as u64).with_style(style));
+    }
+
+    fn observe(&mut self, at: Duration, event: &Event) {
+        self.elapsed = at;
+        match (event, &self.bar) {
+            (&Event::Progress { map, reduce }, Some(bar)) => {
+                let reducing = map >= 1.0 && self.reducers > 0;
+                let (phase, share) = if reducing { ("reduce", reduce) } else { ("map", map) };
+                bar.set_position((share * STEPS) as u64);
+                bar.set_message(phase);
+            }
+            (Event::AttemptEnded { verdict: Verdict::Retried, outcome, .. }, bar) => {
+                let Some(failure) = &outcome.failure else { return };
+                let say = || warn(format_args!("trying again, because {failure}"));
+                bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
+            }
+            (Event::JobEnded { .. }, Some(bar)) => bar.finish_and_clear(),
+            _ => {}
+        }
+    }
+}
+
+impl Report {
+    /// Closes a successful run.
+    pub fn summarise(&self, counters: &Counters, folder: Option<&str>) -> io::Result<()> {
+        let total = |counter| counters.get(counter).unwrap_or(0) as u64;
+        let left_out = total(Counter::FAILED_MAPS) + total(Counter::FAILED_REDUCES);
+        if left_out > 0 {
+            warn(format_args!("{left_out} of the job's attempts failed"));
+        }
+        if self.bar.is_none() {
+            return Ok(());
+        }
+        let records = |counter| HumanCount(total(counter));
+        let mut out = io::stderr().lock();
+        writeln!(
+            out,
+            "map     {}: {} records ({}) in, {} out",
+            tasks(self.maps),
+            records(Counter::MAP_INPUT_RECORDS),
+            HumanBytes(total(Counter::BYTES_READ)),
+            records(Counter::MAP_OUTPUT_RECORDS),
+        )?;
+        if self.reducers > 0 {
+            writeln!(
+                out,
+                "reduce  {}: {} keys in, {} records out",
+                tasks(self.reducers as usize),
+                records(Counter::REDUCE_INPUT_GROUPS),
+                records(Counter::REDUCE_OUTPUT_RECORDS),
+            )?;
+        }
+        for (counter, amount) in counters.iter().filter(|(counter, _)| is_users_own(*counter)) {
+            writeln!(out, "count   {}, {}: {amount}", counter.group, counter.name)?;
+        }
+        let place = folder.map(|folder| format!("; the result is in {folder}")).unwrap_or_default();
+        writeln!(out, "done    in {:.2} s{place}", self.elapsed.as_secs_f64())
+    }
+}
+
+pub fn warn(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "howdah: {message}");
+}
+
+fn tasks(count: usize) -> String {
+    format!("{count} task{}", if count == 1 { "" } else { "s" })
+}
+
+fn is_users_own(counter: Counter) -> bool {
+    [
+        Counter::LAUNCHED_MAPS,
+        Counter::MAP_INPUT_RECORDS,
+        Counter::BYTES_READ,
+        Counter::BYTES_WRITTEN,
+    ]
+    .iter()
+    .all(|built_in| built_in.group != counter.group)
+}
