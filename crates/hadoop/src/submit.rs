@@ -54,13 +54,15 @@ impl Observer for JobLog {
             }
             Event::AttemptEnded {
                 attempt,
-                verdict: Verdict::Retried | Verdict::Failed,
+                verdict: verdict @ (Verdict::Retried | Verdict::Failed),
                 outcome,
             } => {
                 // mrjob shows the lines that follow as the probable cause.
                 LOG.info(format_args!("Task Id : {}, Status : FAILED", attempt.name(id)));
-                if let Some(failure) = &outcome.failure {
-                    log::plain(format_args!("Error: {failure}"));
+                let Some(failure) = &outcome.failure else { return };
+                match verdict {
+                    Verdict::Retried => log::plain(format_args!("Error: {}", failure.cause())),
+                    _ => log::plain(format_args!("Error: {failure}")),
                 }
             }
             Event::JobEnded { counters, failure: None } => {
@@ -72,11 +74,11 @@ impl Observer for JobLog {
                 LOG.info(list(counters));
             }
             Event::JobEnded { counters, failure: Some(failure) } => {
-                // The cause comes last, where the user looks first.
-                LOG.info(list(counters));
-                let killed = *failure.cause() == howdah_engine::Cause::Killed;
+                let cause = failure.cause();
+                let killed = *cause == howdah_engine::Cause::Killed;
                 let state = if killed { "KILLED" } else { "FAILED" };
-                LOG.info(format_args!("Job {id} failed with state {state} due to: {failure}"));
+                LOG.info(format_args!("Job {id} failed with state {state} due to: {cause}"));
+                LOG.info(list(counters));
             }
             _ => {}
         }

@@ -155,12 +155,12 @@ impl<'a, 'o> Feed<'a, 'o> {
     }
 }
 
-/// A field after its length: text and bytes bare, anything else as Hadoop serialises it.
+/// A field after its length: bytes bare, anything else as Hadoop serialises it.
 fn raw(data_type: &DataType, field: &[u8], out: &mut Vec<u8>) {
     let start = out.len() + 4;
     out.resize(start, 0);
     match data_type {
-        DataType::Text | DataType::Bytes | DataType::TypedBytes => out.extend_from_slice(field),
+        DataType::Bytes | DataType::TypedBytes => out.extend_from_slice(field),
         _ => data_type.serialize(field, out),
     }
     let len = (out.len() - start) as u32;
