@@ -5,6 +5,7 @@
 
 mod install;
 mod run;
+mod setup;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -32,6 +33,8 @@ Example:
 enum Verb {
     Run(Box<run::Run>),
     Install(install::Install),
+    #[command(subcommand)]
+    Setup(setup::Setup),
 }
 
 fn main() -> ExitCode {
@@ -64,6 +67,7 @@ fn dispatch() -> anyhow::Result<u8> {
     match Verb::parse_from(&args) {
         Verb::Run(verb) => verb.execute(),
         Verb::Install(verb) => verb.execute(),
+        Verb::Setup(verb) => verb.execute(),
     }
 }
 

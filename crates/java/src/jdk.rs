@@ -1,0 +1,49 @@
+//! Finding the user's JDK: in `JAVA_HOME`, else on `PATH`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::jars::variable;
+use crate::{Error, Result};
+
+/// What Hadoop's jars were compiled for.
+pub(crate) const LEAST_VERSION: u32 = 17;
+
+/// A JDK's `bin` folder.
+#[derive(Debug)]
+pub(crate) struct Jdk {
+    bin: PathBuf,
+}
+
+impl Jdk {
+    /// Tutorials leave `JAVA_HOME` at a Java 8 that is gone or too old, so one that will not do
+    /// gives way to `PATH`.
+    pub fn find() -> Result<Jdk> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders = variable("JAVA_HOME").map(|home| home.join("bin")).into_iter();
+        let compilers = folders.chain(env::split_paths(&path)).map(|bin| bin.join("javac"));
+        let mut problem = "there is no javac in JAVA_HOME or on PATH".to_owned();
+        for compiler in compilers.filter_map(|compiler| compiler.canonicalize().ok()) {
+            let bin = compiler.parent().unwrap_or(&compiler).to_owned();
+            match version(&bin).filter(|&version| version < LEAST_VERSION) {
+                Some(old) => problem = format!("{} is of version {old}", compiler.display()),
+                None => return Ok(Jdk { bin }),
+            }
+        }
+        Err(Error::NoJdk(problem))
+    }
+
+    /// One of its programs, such as `java`.
+    pub fn tool(&self, name: &str) -> Command {
+        Command::new(self.bin.join(name))
+    }
+}
+
+/// The major version in the `release` file. Asking `java` would cost the start of a JVM.
+fn version(bin: &Path) -> Option<u32> {
+    let release = fs::read_to_string(bin.with_file_name("release")).ok()?;
+    let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
+    let version = version.strip_prefix("1.").unwrap_or(version);
+    version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
