@@ -10,7 +10,7 @@ use howdah_settings::Settings;
 use howdah_shuffle::keys::{KeyOrder, Partitioner};
 use howdah_storage::{Bare, Location, Storage};
 
-use crate::{Failure, Files, Job, Output, Phase, PhasePolicy, Result, Routing, ShippedFile};
+use crate::{Failure, Files, Job, Output, Phase, PhasePolicy, Result, Routing, ShippedFile, Skip};
 
 const COMPARATOR: &str = "mapreduce.job.output.key.comparator.class";
 const PARTITIONER: &str = "mapred.partitioner.class";
@@ -105,6 +105,13 @@ impl PhasePolicy {
             settings.parse::<isize>(&format!("mapreduce.job.running.{phase}.limit"))?
         {
             self.running_limit = (limit > 0).then_some(limit as usize);
+        }
+        let skip = match phase {
+            Phase::Map => "mapreduce.map.skip.maxrecords",
+            Phase::Reduce => "mapreduce.reduce.skip.maxgroups",
+        };
+        if let Some(limit) = settings.parse(skip)? {
+            self.skip = (limit > 0).then_some(Skip::PerTask(limit));
         }
         Ok(())
     }

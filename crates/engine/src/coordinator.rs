@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::worker::too_many;
 use crate::{
     AttemptId, Cause, Counter, Counters, Event, Failure, MapInput, Outcome, Phase, Plan, Policy,
-    Task, TaskId, Verdict, Work,
+    Skip, Task, TaskId, Verdict, Work,
 };
 
 /// How long a killed attempt is waited for. A Rust mapper in an endless loop never answers.
@@ -186,6 +187,7 @@ impl Coordinator {
                 self.tasks[attempt.task.index as usize].winner = Some(attempt);
                 self.succeeded += 1;
                 self.counters.merge(&outcome.counters);
+                self.check_skipped(now);
                 Verdict::Succeeded
             }
         };
@@ -200,6 +202,15 @@ impl Coordinator {
             });
         }
         self.commands.push(Command::Publish(Event::AttemptEnded { attempt, verdict, outcome }));
+    }
+
+    fn check_skipped(&mut self, now: Duration) {
+        let skipped = self.counters.get(Counter::skipped(self.phase)).unwrap_or(0) as u64;
+        if let Some(Skip::PerJob(limit)) = self.policy.of(self.phase).skip
+            && skipped > limit
+        {
+            self.stop(now, Failure::permanent(too_many(self.phase, limit)));
+        }
     }
 
     fn fail_attempt(&mut self, now: Duration, attempt: AttemptId, failure: &Failure) -> Verdict {

@@ -3,6 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::Phase;
+
 /// Counters by group and name, both in the order in which they were first counted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counters(IndexMap<String, IndexMap<String, i64>>);
@@ -74,6 +76,14 @@ impl Counter<'static> {
     pub const BYTES_READ: Self = Self { group: "File Input Format Counters ", name: "Bytes Read" };
     pub const BYTES_WRITTEN: Self =
         Self { group: "File Output Format Counters ", name: "Bytes Written" };
+
+    /// What a phase set aside: the maps' records, or the reducers' keys.
+    pub const fn skipped(phase: Phase) -> Self {
+        Self::framework(match phase {
+            Phase::Map => "Map skipped records",
+            Phase::Reduce => "Reduce skipped groups",
+        })
+    }
 
     const fn job(name: &'static str) -> Self {
         Self { group: "Job Counters ", name }

@@ -19,6 +19,8 @@ struct Details {
     cause: Cause,
     attempt: Option<AttemptId>,
     input: Option<String>,
+    notes: Vec<String>,
+    settled: bool,
 }
 
 /// What went wrong.
@@ -100,7 +102,19 @@ impl Failure {
 
     /// Whether another attempt could end differently.
     pub fn is_retryable(&self) -> bool {
-        !matches!(self.0.cause, Cause::Permanent(_))
+        !(self.0.settled || matches!(self.0.cause, Cause::Permanent(_)))
+    }
+
+    /// Adds something to be said about it, after all the rest.
+    pub fn with_note(mut self, note: impl Into<String>) -> Failure {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Marks it as known to happen again.
+    pub(crate) fn settled(mut self) -> Failure {
+        self.0.settled = true;
+        self
     }
 
     pub(crate) fn in_attempt(mut self, attempt: AttemptId, input: Option<String>) -> Failure {
@@ -124,7 +138,8 @@ impl fmt::Display for Failure {
             write!(f, "\n  the end of its stderr:")?;
             stderr.lines().try_for_each(|line| write!(f, "\n    {line}"))?;
         }
-        Ok(())
+        let mut notes = self.0.notes.iter().flat_map(|note| note.lines());
+        notes.try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
 
@@ -133,7 +148,8 @@ impl std::error::Error for Failure {}
 impl From<Cause> for Failure {
     #[cold]
     fn from(cause: Cause) -> Failure {
-        Failure(Box::new(Details { cause, attempt: None, input: None }))
+        let notes = Vec::new();
+        Failure(Box::new(Details { cause, attempt: None, input: None, notes, settled: false }))
     }
 }
 

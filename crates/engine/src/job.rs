@@ -80,7 +80,7 @@ impl Job {
     }
 
     /// The same order in one partition, as a combiner reads it.
-    pub(crate) fn undivided_layout(&self) -> Layout {
+    pub fn undivided_layout(&self) -> Layout {
         Layout {
             key_type: self.map_schema.key.clone(),
             order: self.order.clone(),
@@ -196,7 +196,8 @@ impl Policy {
 
 impl Default for Policy {
     fn default() -> Policy {
-        let phase = PhasePolicy { attempts: 4, tolerated_percent: 0, running_limit: None };
+        let phase =
+            PhasePolicy { attempts: 4, tolerated_percent: 0, running_limit: None, skip: None };
         Policy { map: phase.clone(), reduce: phase, timeout: Some(Duration::from_secs(600)) }
     }
 }
@@ -210,6 +211,17 @@ pub struct PhasePolicy {
     pub tolerated_percent: u32,
     /// How many tasks may run at once.
     pub running_limit: Option<usize>,
+    /// How many fatal records, or keys for the reducers, may be set aside under `_skipped/`.
+    pub skip: Option<Skip>,
+}
+
+/// A limit on what is set aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Skip {
+    /// This many in each task.
+    PerTask(u64),
+    /// This many in all tasks together.
+    PerJob(u64),
 }
 
 /// What a job may use of a machine. `None` stands for what suits that machine.

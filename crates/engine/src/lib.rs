@@ -16,6 +16,7 @@ mod identity;
 mod interrupt;
 mod job;
 mod local;
+mod narrow;
 mod plan;
 mod program;
 mod run;
@@ -30,12 +31,16 @@ pub use executor::{Executor, Launcher};
 pub use failure::{Cause, Exit, Failure, Result};
 pub use howdah_shuffle::Entry;
 pub use id::{AttemptId, JobId, Phase, TaskId};
-pub use job::{Files, Input, Job, Output, PhasePolicy, Policy, Resources, Routing, ShippedFile};
+pub use job::{
+    Files, Input, Job, Output, PhasePolicy, Policy, Resources, Routing, ShippedFile, Skip,
+};
 pub use local::{LocalExecutor, MapOutputs};
+pub use narrow::{Culprit, narrow};
 pub use plan::{Brief, Plan, plan_maps};
 pub use program::{Catalog, Mapper, Program, Reducer, Role, Setup};
 pub use run::{Error, run, run_on};
 pub use task::{CustomSplit, MapInput, MapSplit, Outcome, Task, Work};
 pub use worker::{
-    Child, Chunk, Context, Control, Emitter, Exchange, Killer, Log, Records, Sorted, Worker,
+    Child, Chunk, Context, Control, Emitter, Exchange, Killer, Log, Records, Selection, Shown,
+    Sorted, Worker,
 };

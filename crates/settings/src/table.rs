@@ -229,10 +229,12 @@ pub static TABLE: &[Setting] = table! {
             "The same for reducers";
         Honoured "mapreduce.task.timeout" ["mapred.task.timeout"] = "600000"
             "Milliseconds that a task may go without reading, writing or reporting; 0 is for ever";
-        Refused "mapreduce.map.skip.maxrecords" ["mapred.skip.map.max.skip.records"] = "0"
-            "How many records may be dropped around one that crashes a mapper";
-        Refused "mapreduce.reduce.skip.maxgroups" ["mapred.skip.reduce.max.skip.groups"] = "0"
-            "How many keys may be dropped around one that crashes a reducer";
+        Honoured "mapreduce.map.skip.maxrecords" ["mapred.skip.map.max.skip.records"] = "0"
+            "How many fatal records each map may set aside under `_skipped/`";
+        Honoured "mapreduce.reduce.skip.maxgroups" ["mapred.skip.reduce.max.skip.groups"] = "0"
+            "How many fatal keys each reducer may set aside there, with their records";
+        Refused "mapreduce.job.skip.outdir" ["mapred.skip.out.dir"] = ""
+            "Another folder for what is set aside";
         NoEffect "mapreduce.task.skip.start.attempts" ["mapred.skip.attempts.to.start.skipping"] = ""
             "Failed attempts before records are dropped";
         NoEffect "mapreduce.map.skip.proc-count.auto-incr" ["mapred.skip.map.auto.incr.proc.count"] = ""

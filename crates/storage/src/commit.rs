@@ -20,6 +20,9 @@ use std::io;
 use crate::{Error, Location, Result, Status, Storage};
 use staging::Staging;
 
+/// The folder in a job's output that holds the records which were set aside.
+pub const SKIPPED_FOLDER: &str = "_skipped";
+
 /// What to do about a destination that exists.
 #[derive(Clone, Copy, Debug)]
 pub enum Existing<'a> {

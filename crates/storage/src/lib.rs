@@ -16,7 +16,7 @@ mod resolve;
 mod storage;
 mod user;
 
-pub use commit::{Existing, StagedOutput};
+pub use commit::{Existing, SKIPPED_FOLDER, StagedOutput};
 pub use copy::{Aside, PendingFile};
 pub use error::{Error, Result, describe};
 pub use file_system::{Change, FileSystem, Sink, Source, Space, Status};

@@ -97,6 +97,21 @@ pub fn memory_limit() -> u64 {
     cgroup_limits(&cgroups, Path::new("/sys/fs/cgroup")).fold(machine, u64::min)
 }
 
+/// The processor time used so far by this process, and by the children that it has waited for.
+#[allow(unsafe_code)]
+pub fn cpu_times() -> [std::time::Duration; 2] {
+    [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].map(|who| {
+        // SAFETY: a `rusage` is all integers, so zeroes are one, and the call writes only to it.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(who, &mut usage);
+            usage
+        };
+        let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
+        std::time::Duration::from_micros(micros(usage.ru_utime) + micros(usage.ru_stime))
+    })
+}
+
 /// The memory limits of this process's cgroups and of all above them, in either version's layout.
 fn cgroup_limits(cgroups: &str, mount: &Path) -> impl Iterator<Item = u64> {
     let own =

@@ -48,6 +48,11 @@ impl Command {
         program.parameters().ok().filter(|_| program.kind == KIND)
     }
 
+    /// The words of its line. For a shell's line that is a rough guide to the files that it names.
+    pub fn words(&self) -> Vec<&str> {
+        words(&self.line)
+    }
+
     /// The types that any command emits in `role`.
     pub fn output_schema(role: Role, settings: &Settings) -> Result<Schema> {
         Ok(Wire::output(role, settings)?.framing.schema())

@@ -12,7 +12,7 @@ use howdah_storage::describe;
 use rustix::io::Errno;
 
 use crate::command::words;
-use crate::{Command, Syntax, shell};
+use crate::{Command, Syntax, runnable, shell};
 
 pub(crate) struct Launcher {
     line: String,
@@ -49,10 +49,18 @@ impl Launcher {
             let problem = format!("there is no program {name} among the shipped files or on PATH");
             Failure::permanent(format!("cannot run `{line}`: {problem}"))
         };
+        let program = find(name).ok_or_else(missing)?;
+        // Of a line that needs a shell, only the first word is sure to be run.
+        let certain = match command.syntax == Syntax::Shell && arguments == ["-c", &script] {
+            true => shell::first_word(line).into_iter().collect(),
+            false => words.clone(),
+        };
+        runnable::check(&certain, setup.files, &find)
+            .map_err(|problem| Failure::permanent(format!("cannot run `{line}`: {problem}")))?;
         let ulimit = settings.parse(&format!("mapreduce.{phase}.ulimit"))?;
         Ok(Launcher {
             line: line.clone(),
-            program: find(name).ok_or_else(missing)?,
+            program,
             arguments: arguments.iter().map(OsString::from).collect(),
             ulimit: ulimit.or(settings.parse("mapred.child.ulimit")?),
             job_variables: settings.environment(),
@@ -94,7 +102,12 @@ impl Launcher {
             child => child,
         }
         .map_err(|error| {
-            Failure::transient(format!("cannot run `{}`: {}", self.line, describe(&error)))
+            let problem = format!("cannot run `{}`: {}", self.line, describe(&error));
+            if error.kind() == std::io::ErrorKind::NotFound && program.exists() {
+                let fix = "it was built for another system, whose loader is missing; build it here";
+                return Failure::permanent(problem).with_note(format!("likely fix: {fix}"));
+            }
+            Failure::transient(problem)
         })
     }
 }

@@ -12,6 +12,7 @@ mod launch;
 mod pipe;
 mod process;
 mod reporter;
+mod runnable;
 mod shell;
 mod stage;
 mod wire;

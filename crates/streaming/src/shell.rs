@@ -17,6 +17,11 @@ pub(crate) fn plain_words(line: &str) -> Option<Vec<&str>> {
     (line.chars().all(is_plain) && greps(line).next().is_none()).then_some(words)
 }
 
+/// The first word of a line, if it is a path that the shell takes as it stands.
+pub(crate) fn first_word(line: &str) -> Option<&str> {
+    line.split_whitespace().next().filter(|word| word.contains('/') && plain_words(word).is_some())
+}
+
 /// The script for `bash -c`. The user's text starts on its first line, for bash's messages.
 pub(crate) fn script(line: &str) -> String {
     // A line that looks at exit statuses itself is shown the true ones.

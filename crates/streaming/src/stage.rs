@@ -56,8 +56,13 @@ impl Stage {
         output: Option<&mut Emitter>,
     ) -> Result<()> {
         let mut decoder = output.map(|output| Decoder::new(&self.output, self.cut(output), output));
-        let mut drain =
-            |bytes: &[u8]| decoder.as_mut().map_or(Ok(()), |decoder| decoder.push(bytes));
+        let mut is_unseen = self.feeds_shuffle && first_input.is_some();
+        let mut drain = |bytes: &[u8]| {
+            if !bytes.is_empty() && std::mem::take(&mut is_unseen) {
+                self.output.bare_line(bytes).into_iter().for_each(|line| task.note_bare_line(line));
+            }
+            decoder.as_mut().map_or(Ok(()), |decoder| decoder.push(bytes))
+        };
         if self.launcher.is_cat() {
             // Its output is known without running it, which saves copying everything four times.
             Stop::failure(feed(&mut |bytes| Ok(drain(bytes)?)))?;
@@ -111,7 +116,8 @@ impl Mapper for Stage {
             let mut feed = Feed::new(&self.input, outlet);
             if let Some((format, range)) = input.format().zip(first).filter(|_| self.command.header)
             {
-                feed.header(task, format, range)?;
+                let start = range.start.max(input.omits_first().into());
+                feed.header(task, format, &FileRange { start, ..range.clone() })?;
             }
             feed.map_input(input, keys)
         };

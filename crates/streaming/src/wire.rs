@@ -65,6 +65,16 @@ impl Wire {
         })
     }
 
+    /// The last of these lines, if none of them has the separator.
+    pub fn bare_line<'a>(&self, bytes: &'a [u8]) -> Option<&'a [u8]> {
+        const LOOKED_AT: usize = 16 << 10;
+        let start = &bytes[..bytes.len().min(LOOKED_AT)];
+        let lines = start[..memchr::memrchr(b'\n', start)?].trim_ascii_end();
+        let has_separator = memchr::memmem::find(start, &self.separator).is_some();
+        let last = lines.rsplit(|&byte| byte == b'\n').next();
+        last.filter(|_| self.framing == Framing::Text && !has_separator)
+    }
+
     fn named(side: &str, settings: &Settings) -> Result<Wire> {
         let separator = settings.get(&format!("stream.{side}.field.separator"));
         Ok(Wire {

@@ -114,7 +114,11 @@ impl<'a> Child<'a> {
         // Leaving it unreaped keeps its number from being reused before the group is killed.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
         rustix::io::retry_on_intr(|| waitid(WaitId::Pid(self.group), options))?;
-        self.end()
+        let status = self.end()?;
+        if status.code().is_some() {
+            self.control.note_exit();
+        }
+        Ok(status)
     }
 
     fn end(&mut self) -> io::Result<ExitStatus> {

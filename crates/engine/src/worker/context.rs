@@ -92,6 +92,11 @@ impl<'a> Context<'a> {
         status.clone_into(&mut self.outcome.lock().status);
     }
 
+    /// Reports that a mapper's output starts with lines like this one, which have no separator.
+    pub fn note_bare_line(&self, line: &[u8]) {
+        self.outcome.lock().bare_line = Some(shorten(line));
+    }
+
     /// Appends to the attempt's log.
     pub fn log(&self, bytes: &[u8]) {
         self.log.lock().write(bytes);
@@ -166,12 +171,10 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn note_largest_group(&self, tally: &Tally) {
-        const SHOWN_CHARS: usize = 100;
         if tally.records > 0 {
             let mut key = Vec::new();
             self.job().map_schema.key.render(&tally.largest_key, &mut key);
-            let key = String::from_utf8_lossy(&key).chars().take(SHOWN_CHARS).collect();
-            self.outcome.lock().largest_group = Some((key, tally.largest_group));
+            self.outcome.lock().largest_group = Some((shorten(&key), tally.largest_group));
         }
     }
 
@@ -181,10 +184,16 @@ impl<'a> Context<'a> {
             let _ = std::fs::remove_dir_all(folder);
         }
         let log = self.log.into_inner().text();
-        Outcome { failure: result.err(), log, ..self.outcome.into_inner() }
+        let orphaned = self.control.is_orphaned();
+        Outcome { failure: result.err(), log, orphaned, ..self.outcome.into_inner() }
     }
 
     fn name(&self) -> String {
         self.attempt.name(self.brief().id)
     }
+}
+
+fn shorten(text: &[u8]) -> String {
+    const SHOWN_CHARS: usize = 100;
+    String::from_utf8_lossy(text).chars().take(SHOWN_CHARS).collect()
 }

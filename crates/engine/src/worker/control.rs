@@ -12,6 +12,7 @@ use crate::{Cause, Result};
 pub struct Control {
     killed: AtomicBool,
     alive: AtomicBool,
+    orphaned: AtomicBool,
     /// The bits of an `f32`.
     progress: AtomicU32,
     groups: Mutex<Vec<Pid>>,
@@ -32,6 +33,15 @@ impl Control {
     pub(super) fn check(&self) -> Result<()> {
         self.alive.store(true, Relaxed);
         if self.killed.load(Relaxed) { Err(Cause::Killed.into()) } else { Ok(()) }
+    }
+
+    /// Takes note that a program has ended by itself, which tells something if a kill came first.
+    pub(super) fn note_exit(&self) {
+        self.orphaned.fetch_or(self.killed.load(Relaxed), Relaxed);
+    }
+
+    pub(super) fn is_orphaned(&self) -> bool {
+        self.orphaned.load(Relaxed)
     }
 
     pub(super) fn set_progress(&self, share: f32) {

@@ -11,12 +11,14 @@ mod emitter;
 mod folders;
 mod log;
 mod records;
+mod selection;
+mod skip;
 mod sorted;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use howdah_shuffle::{Merge, Run, Segment, Space};
+use howdah_shuffle::{Collector, Entry, Merge, Run, Segment, Space};
 use howdah_storage::Storage;
 
 use self::children::Watcher;
@@ -27,10 +29,13 @@ pub use self::emitter::Emitter;
 use self::folders::Folders;
 pub use self::log::Log;
 pub use self::records::{Chunk, Records};
+pub use self::selection::Selection;
+pub use self::skip::Shown;
+pub(crate) use self::skip::too_many;
 pub use self::sorted::Sorted;
 use crate::{
     AttemptId, Brief, Catalog, Counter, Failure, MapInput, Mapper, Outcome, Phase, Reducer, Result,
-    Role, Setup, Task, TaskId, Work,
+    Role, Setup, Skip, Task, TaskId, Work,
 };
 
 /// Carries the maps' output to the reducers.
@@ -88,22 +93,45 @@ impl Worker {
 
     /// Runs an attempt to its end on this thread. `control` follows and kills it from another.
     pub fn run(&self, task: &Task, exchange: &dyn Exchange, control: &Control) -> Outcome {
+        let outcome = self.run_part(task, None, exchange, control);
+        match self.brief.job.policy.of(task.attempt.task.phase).skip {
+            Some(Skip::PerTask(limit) | Skip::PerJob(limit)) if outcome.failure.is_some() => {
+                self.skip(task, limit, exchange, control, outcome)
+            }
+            _ => outcome,
+        }
+    }
+
+    /// Runs a task once, on a selection of its input or on all of it, and sets nothing aside.
+    pub fn run_part(
+        &self,
+        task: &Task,
+        selection: Option<&Selection>,
+        exchange: &dyn Exchange,
+        control: &Control,
+    ) -> Outcome {
         let context = Context::new(self, task.attempt, control);
         let result = without_panic(|| match &task.work {
-            Work::Map(input) => self.map(&context, input, exchange),
-            Work::Reduce(maps) => self.reduce(&context, maps, exchange),
+            Work::Map(input) => self.map(&context, input, selection, exchange),
+            Work::Reduce(maps) => self.reduce(&context, maps, selection, exchange),
         });
         context.finish(result)
     }
 
-    fn map(&self, task: &Context, input: &MapInput, exchange: &dyn Exchange) -> Result<()> {
+    fn map(
+        &self,
+        task: &Context,
+        input: &MapInput,
+        selection: Option<&Selection>,
+        exchange: &dyn Exchange,
+    ) -> Result<()> {
         let job = &self.brief.job;
         let mut output = match &self.combiner {
             _ if job.reducers == 0 => Emitter::to_part(task)?,
             Some(_) => Emitter::to_shuffle(task, job.undivided_layout()),
             None => Emitter::to_shuffle(task, job.layout()),
         };
-        let mut records = Records::new(task, input);
+        let mut records = Records::new(task, input).select(selection);
         self.mapper.map(task, &mut records, &mut output)?;
         task.add(Counter::MAP_INPUT_RECORDS, records.records);
         task.add(Counter::MAP_OUTPUT_RECORDS, output.records());
@@ -135,10 +163,21 @@ impl Worker {
         output.finish()
     }
 
-    fn reduce(&self, task: &Context, maps: &[AttemptId], exchange: &dyn Exchange) -> Result<()> {
+    fn reduce(
+        &self,
+        task: &Context,
+        maps: &[AttemptId],
+        selection: Option<&Selection>,
+        exchange: &dyn Exchange,
+    ) -> Result<()> {
         let reducer = self.reducer.as_ref().expect("a job with reduce tasks has a reducer");
-        let segments = exchange.fetch(maps, task.attempt().task.index)?;
+        let selected;
+        let mut segments = exchange.fetch(maps, task.attempt().task.index)?;
         let shuffled = segments.iter().map(Segment::size).sum();
+        if let Some(selection) = selection {
+            selected = self.select_keys(segments, selection, task.control())?;
+            segments = selected.iter().filter_map(|run| run.segment(0)).collect();
+        }
         let mut input = Sorted::new(task, self.merge(segments, task.control())?);
         let mut output = Emitter::to_part(task)?;
         reducer.reduce(task, &mut input, &mut output)?;
@@ -149,6 +188,40 @@ impl Worker {
         task.add(Counter::SHUFFLED_MAPS, maps.len() as u64);
         task.note_largest_group(input.tally());
         output.finish().map(drop)
+    }
+
+    /// Copies some keys' records into new runs, so that [`Sorted`] need know of no selection.
+    fn select_keys(
+        &self,
+        segments: Vec<Segment>,
+        selection: &Selection,
+        control: &Control,
+    ) -> Result<Vec<Run>> {
+        let mut collector = Collector::new(&self.space, self.brief.job.undivided_layout());
+        self.read_keys(segments, selection, control, |entry| {
+            Ok((0..entry.count).try_for_each(|_| collector.push(entry.key, entry.value))?)
+        })?;
+        Ok(collector.finish()?)
+    }
+
+    fn read_keys(
+        &self,
+        segments: Vec<Segment>,
+        selection: &Selection,
+        control: &Control,
+        mut visit: impl FnMut(Entry) -> Result<()>,
+    ) -> Result<()> {
+        let (mut merge, mut keys) = (self.merge(segments, control)?, 0);
+        while let Some(entry) = merge.next_entry()? {
+            control.check()?;
+            keys += u64::from(entry.starts_group);
+            if selection.contains(keys - 1) {
+                visit(entry)?;
+            } else if selection.ends_by(keys) {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Maps the start of each range of `pieces`, and gives `read` the sorted output and its length.

@@ -70,7 +70,13 @@ impl KeyFields {
         Self::parse(options, separator.as_bytes()).map_err(|error| settings.invalid(name, error))
     }
 
-    pub(super) fn separator(&self) -> &[u8] {
+    /// The highest field number that the options name.
+    pub fn highest_field(&self) -> u32 {
+        self.specs.iter().map(|spec| spec.first_field.max(spec.last_field)).max().unwrap_or(0)
+    }
+
+    /// What divides the fields.
+    pub fn separator(&self) -> &[u8] {
         &self.separator
     }
 

@@ -17,7 +17,9 @@ pub(super) fn check(storage: &Storage, folder: &Status, inputs: &[Location]) -> 
     if let Some(input) = inputs.iter().find(|input| storage.canonical(input).starts_with(&real)) {
         return refuse(format!("it holds the input {input}"));
     }
-    match storage.list(&folder.location)?.iter().find(|entry| !is_output(entry)) {
+    let is_known = |entry| is_output(entry) || is_skipped(storage, entry);
+    let entries = storage.list(&folder.location)?;
+    match entries.iter().find(|entry| !is_known(entry)) {
         Some(other) => {
             refuse(format!("it holds {}, which is not a job's output", other.location.name()))
         }
@@ -30,6 +32,18 @@ fn is_output(entry: &Status) -> bool {
     // On a local disk Hadoop keeps a checksum file beside each file.
     let name = name.strip_prefix('.').and_then(|name| name.strip_suffix(".crc")).unwrap_or(name);
     !entry.is_dir && !entry.is_link && (name == "_SUCCESS" || is_part(name))
+}
+
+/// Whether `entry` is the folder of records that were set aside, with nothing else in it.
+fn is_skipped(storage: &Storage, entry: &Status) -> bool {
+    let is_tasks = |file: &Status| {
+        let name = file.location.name().split_once('-');
+        !file.is_dir && matches!(name, Some(("map" | "reduce", n)) if n.parse::<u32>().is_ok())
+    };
+    entry.location.name() == super::SKIPPED_FOLDER
+        && entry.is_dir
+        && !entry.is_link
+        && storage.list(&entry.location).is_ok_and(|files| files.iter().all(is_tasks))
 }
 
 /// Whether `name` is like `part-00000`, `part-m-00000` or `part-r-00000.gz`.
