@@ -97,7 +97,7 @@ impl Run {
         let job = self.describe(&scratch, &printed)?;
         let mut report = Report::default();
         let summary =
-            match howdah_engine::run(job, &howdah_streaming::catalog(), &mut [&mut report]) {
+            match howdah_history::run(job, &howdah_streaming::catalog(), &mut [&mut report]) {
                 Err(howdah_engine::Error::Failed(failure)) if *failure.cause() == Cause::Killed => {
                     return Ok(INTERRUPTED);
                 }

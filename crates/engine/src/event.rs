@@ -1,5 +1,6 @@
 //! The story of a job as it runs. Progress bars, logs and the history all read this one stream.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -68,4 +69,9 @@ pub trait Observer {
 
     /// Something happened, this long after the beginning.
     fn observe(&mut self, at: Duration, event: &Event);
+
+    /// Called many times a second while tasks run. To break is to kill the job.
+    fn tick(&mut self) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
 }

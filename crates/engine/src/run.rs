@@ -104,6 +104,9 @@ impl Driver<'_, '_> {
                         self.handle(Signal::Alive(attempt, progress));
                     }
                     self.handle(Signal::Tick);
+                    if self.observers.iter_mut().any(|observer| observer.tick().is_break()) {
+                        self.handle(Signal::Stop(Cause::Killed.into()));
+                    }
                     next_tick = Instant::now() + TICK;
                 }
             }

@@ -85,6 +85,7 @@ impl fmt::Display for MapSplit {
 
 /// How an attempt ended.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)] // The history holds outcomes from before a field was added.
 pub struct Outcome {
     /// Why it failed, if it did.
     pub failure: Option<Failure>,

@@ -14,7 +14,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 /// Runs `job` to its end. A failure after its start has been logged; an earlier one has not.
 pub(crate) fn submit(job: Job, catalog: &Catalog) -> Result<Summary, howdah_engine::Error> {
     job.settings.misspellings().for_each(|warning| Logger("conf.Configuration").warn(warning));
-    howdah_engine::run(job, catalog, &mut [&mut JobLog::default()])
+    howdah_history::run(job, catalog, &mut [&mut JobLog::default()])
 }
 
 /// The reader of a job's events that writes Hadoop's log.
