@@ -40,6 +40,10 @@ pub fn for_each_at<'a, E>(
 
 /// The number of lines that [`for_each`] visits.
 pub fn count(bytes: &[u8]) -> u64 {
+    if memchr::memchr(b'\r', bytes).is_none() {
+        let is_open = bytes.last().is_some_and(|&last| last != b'\n');
+        return memchr::memchr_iter(b'\n', bytes).count() as u64 + u64::from(is_open);
+    }
     let bases = (0..=bytes.len()).step_by(BLOCK);
     bases.map(|base| u64::from(LineEnds::at(bytes, base).first_bytes.count_ones())).sum()
 }

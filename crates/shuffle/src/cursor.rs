@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read};
+use std::ops::Range;
 
 use crate::cpu::prefetch;
 use crate::run::{Segment, Stored};
@@ -12,8 +13,18 @@ const PREFETCH_DISTANCE: usize = 256;
 pub(crate) struct Cursor<'a> {
     /// A whole segment in memory, or the part of a stream that has been read.
     bytes: Cow<'a, [u8]>,
-    pub entry: Stored,
+    /// Where the current record is in `bytes`. The next entry starts where its value ends.
+    key: Range<usize>,
+    value: Range<usize>,
+    pub count: u64,
     stream: Option<Stream<'a>>,
+}
+
+/// What a cursor has moved to.
+pub(crate) enum Step {
+    SameKey,
+    NewKey,
+    End,
 }
 
 struct Stream<'a> {
@@ -31,62 +42,68 @@ impl<'a> Cursor<'a> {
                 (&[][..], Some(Stream { reader, unread: len, buffer_size }))
             }
         };
-        Cursor { bytes: Cow::Borrowed(bytes), entry: Stored::default(), stream }
+        Cursor { bytes: Cow::Borrowed(bytes), key: 0..0, value: 0..0, count: 0, stream }
     }
 
-    /// The key of the entry, if it has one of its own.
     #[inline(always)]
     pub fn key(&self) -> &[u8] {
-        &self.bytes[self.entry.key..self.entry.value]
+        &self.bytes[self.key.clone()]
     }
 
     #[inline(always)]
     pub fn value(&self) -> &[u8] {
-        &self.bytes[self.entry.value..self.entry.end]
+        &self.bytes[self.value.clone()]
     }
 
     /// How many bytes lie after the current entry.
     pub fn remaining(&self) -> u64 {
         let unread = self.stream.as_ref().map_or(0, |stream| stream.unread);
-        (self.bytes.len() - self.entry.end) as u64 + unread
+        (self.bytes.len() - self.value.end) as u64 + unread
     }
 
-    /// Moves to the next entry, if there is one.
+    /// Moves to the next entry.
     #[inline(always)]
-    pub fn advance(&mut self) -> io::Result<bool> {
-        let Some(entry) = Stored::parse(&self.bytes, self.entry.end) else {
-            return self.refill();
-        };
-        let ahead = self.bytes.as_ptr().wrapping_add(entry.end + PREFETCH_DISTANCE);
-        prefetch(ahead);
-        prefetch(ahead.wrapping_add(64));
-        self.entry = entry;
-        Ok(true)
+    pub fn advance(&mut self) -> io::Result<Step> {
+        loop {
+            if let Some(entry) = Stored::parse(&self.bytes, self.value.end) {
+                let ahead = self.bytes.as_ptr().wrapping_add(entry.end + PREFETCH_DISTANCE);
+                prefetch(ahead);
+                prefetch(ahead.wrapping_add(64));
+                (self.value, self.count) = (entry.value..entry.end, entry.count);
+                if !entry.has_key {
+                    return Ok(Step::SameKey);
+                }
+                self.key = entry.key..entry.value;
+                return Ok(Step::NewKey);
+            }
+            if !self.refill()? {
+                return Ok(Step::End);
+            }
+        }
     }
 
+    /// Reads on, keeping the key, which later entries may share. False at the end.
     #[cold]
     fn refill(&mut self) -> io::Result<bool> {
         if self.remaining() == 0 {
-            (self.bytes, self.entry, self.stream) = (Cow::default(), Stored::default(), None);
+            *self = Cursor::new(Segment::Memory(&[]), 0);
             return Ok(false);
         }
-        let mut consumed = self.entry.end;
-        while let Some(stream) = self.stream.as_mut().filter(|stream| stream.unread > 0) {
-            let buffer = self.bytes.to_mut();
-            buffer.copy_within(consumed.., 0);
-            let kept = buffer.len() - std::mem::take(&mut consumed);
-            // Doubling for an entry that is longer than the buffer trusts no stored length.
-            let room = (stream.buffer_size.max(2 * kept) - kept) as u64;
-            let wanted = room.min(stream.unread);
-            buffer.resize(kept + wanted as usize, 0);
-            buffer.shrink_to_fit();
-            stream.reader.read_exact(&mut buffer[kept..])?;
-            stream.unread -= wanted;
-            if let Some(entry) = Stored::parse(buffer, 0) {
-                self.entry = entry;
-                return Ok(true);
-            }
-        }
-        Err(io::Error::new(io::ErrorKind::InvalidData, "it ends in the middle of a record"))
+        let Some(stream) = self.stream.as_mut().filter(|stream| stream.unread > 0) else {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "they end inside a record"));
+        };
+        let (buffer, key_len) = (self.bytes.to_mut(), self.key.len());
+        buffer.copy_within(self.key.clone(), 0);
+        buffer.copy_within(self.value.end.., key_len);
+        let kept = key_len + buffer.len() - self.value.end;
+        (self.key, self.value) = (0..key_len, key_len..key_len);
+        // Doubling for an entry that is longer than the buffer trusts no stored length.
+        let room = stream.buffer_size.max(2 * kept) - kept;
+        let wanted = (room as u64).min(stream.unread);
+        buffer.resize(kept + wanted as usize, 0);
+        buffer.shrink_to_fit();
+        stream.reader.read_exact(&mut buffer[kept..])?;
+        stream.unread -= wanted;
+        Ok(true)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, Step};
 use crate::rank::Rank;
 use crate::run::{Segment, Stored};
 use crate::spill::SpillWriter;
@@ -44,9 +44,7 @@ pub struct Merge<'a> {
     cursors: Vec<Cursor<'a>>,
     tournament: Tournament,
     bytewise: bool,
-    /// The stored key of the current group: its rank, and its bytes.
-    group: Rank,
-    short_key: [u8; 16],
+    /// The stored key of the current group, if its rank is cut.
     long_key: Vec<u8>,
     starts_group: bool,
     /// Whether the current entry has been handed out for good.
@@ -76,7 +74,7 @@ impl<'a> Merge<'a> {
         let (mut cursors, mut ranks) = (Vec::new(), Vec::new());
         for segment in segments {
             let mut cursor = Cursor::new(segment, buffer_size);
-            if cursor.advance().map_err(Error::Read)? {
+            if !matches!(cursor.advance().map_err(Error::Read)?, Step::End) {
                 ranks.push(Rank::new(cursor.key(), cursors.len() as u32));
                 cursors.push(cursor);
             }
@@ -85,8 +83,6 @@ impl<'a> Merge<'a> {
             tournament: Tournament::new(ranks, &cursors),
             cursors,
             bytewise,
-            group: Rank::END,
-            short_key: [0; 16],
             long_key: Vec::new(),
             starts_group: false,
             taken: false,
@@ -95,7 +91,7 @@ impl<'a> Merge<'a> {
             tally: Tally::default(),
             size,
         };
-        merge.enter_winner();
+        merge.enter(merge.tournament.winner, Rank::END);
         Ok(merge)
     }
 
@@ -103,7 +99,7 @@ impl<'a> Merge<'a> {
     #[inline(always)]
     pub fn next_entry(&mut self) -> Result<Option<Entry<'_>>> {
         self.step()?;
-        self.taken = self.tournament.winner != Rank::END;
+        self.taken = self.tournament.winner.place() < self.cursors.len();
         Ok(self.current())
     }
 
@@ -136,14 +132,13 @@ impl<'a> Merge<'a> {
     fn current(&self) -> Option<Entry<'_>> {
         let cursor = self.cursors.get(self.tournament.winner.place())?;
         let (key, value) = if self.bytewise {
-            let short = self.short_key.get(..self.group.key_len()).filter(|_| !self.group.is_cut());
-            (short.unwrap_or(&self.long_key), cursor.value())
+            (cursor.key(), cursor.value())
         } else {
             let (stored, mut at) = (cursor.value(), 0);
             let key_len = varint::read(stored, &mut at).expect("the sorter stored the real key");
             stored[at..].split_at(key_len as usize)
         };
-        Some(Entry { key, value, count: cursor.entry.count, starts_group: self.starts_group })
+        Some(Entry { key, value, count: cursor.count, starts_group: self.starts_group })
     }
 
     /// Moves past the current entry if it has been taken.
@@ -152,42 +147,41 @@ impl<'a> Merge<'a> {
         if !std::mem::take(&mut self.taken) {
             return Ok(());
         }
-        let place = self.tournament.winner.place();
-        self.tally.records += self.cursors[place].entry.count;
-        self.group_records += self.cursors[place].entry.count;
+        let last = self.tournament.winner;
+        let count = self.cursors[last.place()].count;
+        self.tally.records += count;
+        self.group_records += count;
         if self.group_records > self.tally.largest_group {
             self.note_largest_group();
         }
-        let cursor = &mut self.cursors[place];
+        let cursor = &mut self.cursors[last.place()];
         let rank = match cursor.advance().map_err(Error::Read)? {
-            true if !cursor.entry.has_key => {
+            Step::SameKey => {
                 self.starts_group = false;
                 return Ok(());
             }
-            true => Rank::new(cursor.key(), place as u32),
-            false => Rank::END,
+            Step::NewKey => Rank::new(cursor.key(), last.place() as u32),
+            Step::End => Rank::END,
         };
-        self.tournament.replace_winner(rank, &self.cursors);
-        self.enter_winner();
+        let winner = self.tournament.replace_winner(rank, &self.cursors);
+        self.enter(winner, last);
         Ok(())
     }
 
-    /// Finds out whether the new winner starts a group, and keeps its key if so: the cursor's
-    /// buffer will have moved on before the group ends.
+    /// Finds out whether the winner that follows `last` starts a group.
     #[inline(always)]
-    fn enter_winner(&mut self) {
-        let winner = self.tournament.winner;
-        self.starts_group = !winner.ties_with(self.group);
+    fn enter(&mut self, winner: Rank, last: Rank) {
+        let mut starts_group = !winner.ties_with(last);
         if winner.is_cut() {
             let key = self.cursors[winner.place()].key();
-            self.starts_group = self.starts_group || key != self.long_key;
-            if self.starts_group {
+            starts_group = starts_group || key != self.long_key;
+            if starts_group {
                 key.clone_into(&mut self.long_key);
             }
         }
-        (self.group, self.short_key) = (winner, winner.0.to_be_bytes());
-        self.tally.groups += u64::from(self.starts_group && winner != Rank::END);
-        self.group_records *= u64::from(!self.starts_group);
+        self.starts_group = starts_group;
+        self.tally.groups += u64::from(starts_group & (winner.place() < self.cursors.len()));
+        self.group_records *= u64::from(!starts_group);
     }
 
     #[inline(never)]

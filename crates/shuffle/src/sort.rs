@@ -48,7 +48,7 @@ fn break_tie(ranks: &mut [Rank], scratch: &mut [Rank], records: &[u8]) {
         }
         let mut common = key_from(tied[0], depth);
         for (index, &rank) in tied.iter().enumerate() {
-            prefetch_record(records, tied, index + LOOKAHEAD, depth);
+            prefetch_record(records, tied, index + LOOKAHEAD, depth..depth + 16);
             let key = key_from(rank, depth);
             if !key.starts_with(common) {
                 common = &common[..common.iter().zip(key).take_while(|(a, b)| a == b).count()];
@@ -59,7 +59,7 @@ fn break_tie(ranks: &mut [Rank], scratch: &mut [Rank], records: &[u8]) {
         }
         depth += common.len();
         for index in 0..tied.len() {
-            prefetch_record(records, tied, index + LOOKAHEAD, depth);
+            prefetch_record(records, tied, index + LOOKAHEAD, depth..depth + 16);
             tied[index] = Rank::new(key_from(tied[index], depth), tied[index].place() as u32);
         }
         sort_ranks(tied, scratch);
@@ -71,13 +71,13 @@ fn break_tie(ranks: &mut [Rank], scratch: &mut [Rank], records: &[u8]) {
     }
 }
 
-/// Prefetches the start of a record, and the line `offset` bytes into it.
+/// Prefetches the start of a record, and the middle and the end of the `wanted` part of it.
 #[inline(always)]
-pub(crate) fn prefetch_record(records: &[u8], ranks: &[Rank], index: usize, offset: usize) {
+pub(crate) fn prefetch_record(records: &[u8], ranks: &[Rank], index: usize, wanted: Range<usize>) {
     if let Some(rank) = ranks.get(index) {
-        let record = records.as_ptr().wrapping_add(rank.place());
-        prefetch(record);
-        prefetch(record.wrapping_add(offset));
+        for offset in [0, wanted.start.midpoint(wanted.end), wanted.end] {
+            prefetch(records.as_ptr().wrapping_add(rank.place() + offset));
+        }
     }
 }
 

@@ -107,6 +107,7 @@ impl Sorter {
         if ranks.is_empty() {
             return Ok(());
         }
+        let typical_len = records.len() / ranks.len();
         scratch.resize(scratch.len().max(ranks.len()), Rank::default());
         let (mut unsorted, mut spare) = (&mut ranks[..], &mut scratch[..]);
         let mut ends = vec![0; self.layout.partitions as usize];
@@ -124,7 +125,7 @@ impl Sorter {
             start = end as usize;
             if !ranks.is_empty() {
                 sort(ranks, spare, records);
-                gather(ranks, records, &mut writer)?;
+                gather(ranks, records, typical_len, &mut writer)?;
                 writer.end_partition(partition);
             }
         }
@@ -138,10 +139,15 @@ impl Sorter {
 }
 
 /// Copies the entries in the order of their ranks, leaving out each key that repeats.
-fn gather(ranks: &[Rank], records: &[u8], writer: &mut RunWriter) -> Result<()> {
+fn gather(
+    ranks: &[Rank],
+    records: &[u8],
+    typical_len: usize,
+    writer: &mut RunWriter,
+) -> Result<()> {
     let (mut last_rank, mut last_key) = (Rank::END, &[][..]);
     for (index, &rank) in ranks.iter().enumerate() {
-        prefetch_record(records, ranks, index + LOOKAHEAD, 64);
+        prefetch_record(records, ranks, index + LOOKAHEAD, 0..typical_len);
         let entry = Stored::parse(records, rank.place()).expect("a whole entry");
         let key = &records[entry.key..entry.value];
         if rank.ties_with(last_rank) && (!rank.is_cut() || key == last_key) {

@@ -1,6 +1,6 @@
 //! A tree of losers: finds the least key of `n` cursors in log₂ `n` comparisons of ranks.
 
-use std::hint::select_unpredictable;
+use std::hint::black_box;
 
 use crate::cursor::Cursor;
 use crate::rank::Rank;
@@ -26,27 +26,48 @@ impl Tournament {
 
     /// Replays the winner's matches, now that its cursor has moved on to a key of this `rank`.
     #[inline(always)]
-    pub fn replace_winner(&mut self, mut rank: Rank, cursors: &[Cursor]) {
-        let mut node = (self.losers.len() + self.winner.place()) / 2;
-        while node > 0 {
-            let loser = &mut self.losers[node];
-            (rank, *loser) = play(rank, *loser, cursors);
+    pub fn replace_winner(&mut self, mut rank: Rank, cursors: &[Cursor]) -> Rank {
+        let losers = &mut self.losers[..];
+        let mut node = (losers.len() + self.winner.place()) / 2;
+        while let Some(loser) = losers.get_mut(node).filter(|_| node > 0) {
+            // Leaving the loop for the rare case keeps the common one free of branches.
+            if rank.is_cut() && rank.ties_with(*loser) {
+                rank = replay_on_whole_keys(losers, node, rank, cursors);
+                break;
+            }
+            (rank, *loser) = ordered(rank < *loser, rank, *loser);
             node /= 2;
         }
         self.winner = rank;
+        rank
     }
+}
+
+#[inline(never)]
+fn replay_on_whole_keys(
+    losers: &mut [Rank],
+    mut node: usize,
+    mut rank: Rank,
+    cursors: &[Cursor],
+) -> Rank {
+    while node > 0 {
+        (rank, losers[node]) = play(rank, losers[node], cursors);
+        node /= 2;
+    }
+    rank
 }
 
 /// Returns the winner and the loser.
 #[inline(always)]
 fn play(a: Rank, b: Rank, cursors: &[Cursor]) -> (Rank, Rank) {
-    let a_wins =
-        if a.is_cut() && a.ties_with(b) { wins_on_whole_key(a, b, cursors) } else { a < b };
-    (select_unpredictable(a_wins, a, b), select_unpredictable(a_wins, b, a))
+    let rest = |rank: Rank| (&cursors[rank.place()].key()[Rank::KEY_BYTES..], rank.place());
+    ordered(if a.is_cut() && a.ties_with(b) { rest(a) < rest(b) } else { a < b }, a, b)
 }
 
-#[inline(never)]
-fn wins_on_whole_key(a: Rank, b: Rank, cursors: &[Cursor]) -> bool {
-    let rest = |rank: Rank| (&cursors[rank.place()].key()[Rank::KEY_BYTES..], rank.place());
-    rest(a) < rest(b)
+/// Swaps through a mask that the compiler cannot see into. It turns anything else, even
+/// `select_unpredictable`, back into a branch that is wrong every other time.
+#[inline(always)]
+fn ordered(a_wins: bool, a: Rank, b: Rank) -> (Rank, Rank) {
+    let swap = (a.0 ^ b.0) & i128::from(black_box(-i64::from(a_wins))) as u128;
+    (Rank(b.0 ^ swap), Rank(a.0 ^ swap))
 }
