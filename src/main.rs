@@ -3,6 +3,7 @@
 //! Called as `hadoop`, `hdfs`, `mapred` or `yarn`, through a link or as `howdah hadoop …`, it
 //! speaks Hadoop's grammar. Otherwise it has verbs of its own, each in a file beside this one.
 
+mod example;
 mod install;
 mod run;
 mod setup;
@@ -32,6 +33,7 @@ Example:
 #[command(name = "howdah", version, after_help = AFTER_HELP)]
 enum Verb {
     Run(Box<run::Run>),
+    Example(example::Example),
     Install(install::Install),
     #[command(subcommand)]
     Setup(setup::Setup),
@@ -66,6 +68,7 @@ fn dispatch() -> anyhow::Result<u8> {
     }
     match Verb::parse_from(&args) {
         Verb::Run(verb) => verb.execute(),
+        Verb::Example(verb) => verb.execute(),
         Verb::Install(verb) => verb.execute(),
         Verb::Setup(verb) => verb.execute(),
     }

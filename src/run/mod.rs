@@ -1,6 +1,6 @@
 //! `howdah run`: `cat INPUT | map | sort | reduce`, on every core.
 
-mod report;
+pub mod report;
 mod scratch;
 
 use std::fs::{self, File};
@@ -20,7 +20,7 @@ use self::report::{Report, warn};
 use self::scratch::Scratch;
 
 /// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = 130;
 
 const EXAMPLES: &str = r#"Examples:
   howdah run --map "tr -s ' ' '\n'" --reduce 'uniq -c' book.txt
@@ -85,7 +85,7 @@ fn parse_reducers(text: &str) -> Result<Reducers, &'static str> {
     }
 }
 
-fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
+pub fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
     Ok((name.to_owned(), value.to_owned()))
 }

@@ -18,6 +18,7 @@ mod read;
 mod record;
 mod sequence;
 pub mod typed_bytes;
+pub mod words;
 mod write;
 
 pub use class::hadoop_class;

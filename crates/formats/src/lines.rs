@@ -5,7 +5,7 @@
 
 use wide::u8x16;
 
-const BLOCK: usize = 64;
+pub(crate) const BLOCK: usize = 64;
 
 /// Calls `visit` with each line, without its end, until it fails.
 ///
@@ -92,14 +92,18 @@ impl LineEnds {
 /// Where the block holds LF, and where CR.
 #[inline(always)]
 fn masks(block: &[u8; BLOCK]) -> (u64, u64) {
-    let (mut lf, mut cr) = (0, 0);
+    let find = |byte| mask(block, |lanes| lanes.simd_eq(u8x16::splat(byte)));
+    (find(b'\n'), find(b'\r'))
+}
+
+/// A bit for each byte of the block, set where `test` sets its lane.
+#[inline(always)]
+pub(crate) fn mask(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let mut mask = 0;
     for (index, lanes) in block.as_chunks::<16>().0.iter().enumerate() {
-        let find =
-            |byte| u64::from(u8x16::from_array(*lanes).simd_eq(u8x16::splat(byte)).to_bitmask());
-        lf |= find(b'\n') << (16 * index);
-        cr |= find(b'\r') << (16 * index);
+        mask |= u64::from(test(u8x16::from_array(*lanes)).to_bitmask()) << (16 * index);
     }
-    (lf, cr)
+    mask
 }
 
 /// The [`masks`] of the short last block, with an LF supplied if the last line has no end.

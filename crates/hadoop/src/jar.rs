@@ -29,12 +29,20 @@ pub(crate) struct BuiltInJar {
     run: Run,
 }
 
-pub(crate) const BUILT_IN_JARS: &[BuiltInJar] = &[BuiltInJar {
-    word: "streaming",
-    main_class: "org.apache.hadoop.streaming.HadoopStreaming",
-    path: "share/hadoop/tools/lib/hadoop-streaming",
-    run: crate::streaming::run,
-}];
+pub(crate) const BUILT_IN_JARS: &[BuiltInJar] = &[
+    BuiltInJar {
+        word: "streaming",
+        main_class: "org.apache.hadoop.streaming.HadoopStreaming",
+        path: "share/hadoop/tools/lib/hadoop-streaming",
+        run: crate::streaming::run,
+    },
+    BuiltInJar {
+        word: "examples",
+        main_class: "org.apache.hadoop.examples.ExampleDriver",
+        path: "share/hadoop/mapreduce/hadoop-mapreduce-examples",
+        run: crate::examples::run,
+    },
+];
 
 impl BuiltInJar {
     /// Writes a valid jar that stands for this one, and holds a manifest alone.

@@ -8,6 +8,7 @@ mod admin;
 mod commands;
 mod door;
 mod error;
+mod examples;
 mod fs;
 mod generic;
 mod install;

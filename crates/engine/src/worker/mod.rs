@@ -181,7 +181,7 @@ impl Worker {
         let mut input = Sorted::new(task, self.merge(segments, task.control())?);
         let mut output = Emitter::to_part(task)?;
         reducer.reduce(task, &mut input, &mut output)?;
-        task.add(Counter::REDUCE_INPUT_GROUPS, input.tally().groups);
+        task.add(Counter::REDUCE_INPUT_GROUPS, input.groups());
         task.add(Counter::REDUCE_SHUFFLE_BYTES, shuffled);
         task.add(Counter::REDUCE_INPUT_RECORDS, input.tally().records);
         task.add(Counter::REDUCE_OUTPUT_RECORDS, output.records());

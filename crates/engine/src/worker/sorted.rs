@@ -15,11 +15,13 @@ pub struct Sorted<'a> {
     merge: Merge<'a>,
     countdown: u32,
     reports: u32,
+    /// Keys that were taken into the group of an earlier key.
+    joined: u64,
 }
 
 impl<'a> Sorted<'a> {
     pub(super) fn new(task: &'a Context<'a>, merge: Merge<'a>) -> Sorted<'a> {
-        Sorted { task, merge, countdown: 1, reports: 0 }
+        Sorted { task, merge, countdown: 1, reports: 0, joined: 0 }
     }
 
     /// Takes the next record, which may stand for several equal ones.
@@ -36,10 +38,26 @@ impl<'a> Sorted<'a> {
         Ok(self.merge.next_in_group()?)
     }
 
+    /// Takes the next record if its key starts with `prefix`, and counts it into the same group.
+    #[inline]
+    pub fn next_with_prefix(&mut self, prefix: &[u8]) -> Result<Option<Entry<'_>>> {
+        match self.merge.peek()? {
+            Some(next) if next.key.starts_with(prefix) => {
+                self.joined += u64::from(next.starts_group)
+            }
+            _ => return Ok(None),
+        }
+        self.next_entry()
+    }
+
     /// The next record, without taking it.
     #[inline(always)]
     pub fn peek(&mut self) -> Result<Option<Entry<'_>>> {
         Ok(self.merge.peek()?)
+    }
+
+    pub(super) fn groups(&self) -> u64 {
+        self.tally().groups - self.joined
     }
 
     pub(super) fn tally(&self) -> &Tally {

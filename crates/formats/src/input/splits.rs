@@ -18,6 +18,10 @@ const SMALL_FILE: u64 = 4 << 20;
 /// Small files are packed into about this many splits, of at least `MIN_BATCH` bytes.
 const BATCHES: u64 = 16;
 const MIN_BATCH: u64 = 2 << 20;
+/// A retry should not repeat more work than this.
+const MAX_BATCH: u64 = 1 << 30;
+/// Batches that are to be equal are made up of at least this many ranges.
+const RANGES_PER_BATCH: u64 = 32;
 const MAX_SPLITS: usize = 2_000_000;
 
 /// The input of one map.
@@ -86,6 +90,9 @@ pub struct SplitRules {
     pub block_size: u64,
     /// Whether consecutive small files share a split. This implies [`Api::New`].
     pub batch_files: bool,
+    /// With `batch_files` and no `max_size`: pack all input into this many equal splits, or into a
+    /// multiple of it if they would be huge. It is for a job whose result no splitting can change.
+    pub batches: Option<u64>,
     /// Whether a subfolder among the inputs is passed over, and no error.
     pub skip_folders: bool,
     /// The formula.
@@ -100,6 +107,7 @@ impl Default for SplitRules {
             max_size: u64::MAX,
             block_size: DEFAULT_BLOCK_SIZE,
             batch_files: false,
+            batches: None,
             skip_folders: false,
             api: Api::Old,
         }
@@ -129,6 +137,9 @@ impl SplitRules {
 
     fn split_size(&self, total: u64) -> u64 {
         let goal = match self.maps {
+            _ if let Some(size) = self.equal_size(total) => {
+                (size / RANGES_PER_BATCH).max(MIN_BATCH)
+            }
             _ if self.api == Api::New || self.batch_files => self.max_size,
             Some(maps) => total / maps.max(1),
             None => (total / DEFAULT_MAPS).max(SMALL_FILE),
@@ -136,10 +147,18 @@ impl SplitRules {
         goal.min(self.block_size(total)).max(self.min_size).max(1)
     }
 
+    /// The size of each split, if [`batches`](Self::batches) applies.
+    fn equal_size(&self, total: u64) -> Option<u64> {
+        let batches = self.batches.filter(|_| self.batch_files && self.max_size == u64::MAX)?;
+        let count = total.div_ceil(MAX_BATCH).max(1).next_multiple_of(batches.max(1));
+        Some(total.div_ceil(count).max(MIN_BATCH))
+    }
+
     /// The size at which a split takes no more ranges.
     fn batch_size(&self, total: u64) -> u64 {
         match self.max_size {
             _ if !self.batch_files => 0,
+            _ if let Some(size) = self.equal_size(total) => size,
             u64::MAX => (total / BATCHES).max(MIN_BATCH).min(self.block_size(total)),
             max_size => max_size,
         }

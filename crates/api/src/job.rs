@@ -1,0 +1,77 @@
+//! Jobs, and the list of those that a program can run.
+
+use howdah_engine::{Catalog, Program, Role, Setup};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Pipeline, Result, Runner};
+
+/// A kind of job. Its fields are its parameters.
+///
+/// A task is made from the name and the parameters alone, so it can start on a machine where
+/// nothing else of `main` has run.
+pub trait Job: Serialize + DeserializeOwned + 'static {
+    /// Tells it from the program's other jobs, and names it in logs.
+    const NAME: &str;
+
+    /// Builds its mapper and reducer. This is called a few times on each machine.
+    fn pipeline(&self) -> Result<Pipeline>;
+}
+
+/// The jobs that a program can run.
+#[derive(Clone, Default)]
+pub struct Jobs {
+    catalog: Catalog,
+    /// The name and the Rust type of each.
+    known: Vec<(&'static str, std::any::TypeId)>,
+}
+
+impl Jobs {
+    /// None yet.
+    pub fn new() -> Jobs {
+        Jobs::default()
+    }
+
+    /// Adds `J`.
+    #[must_use]
+    pub fn with<J: Job>(mut self) -> Jobs {
+        let pipeline = |setup: &Setup| {
+            setup.program.parameters::<J>()?.pipeline().map_err(Error::into_failure)
+        };
+        self.catalog.add_mapper(&kind::<J>(), move |setup| pipeline(setup)?.into_mapper());
+        self.catalog.add_reducer(&kind::<J>(), move |setup| {
+            pipeline(setup)?.into_reducer(setup.role == Role::Combiner)
+        });
+        self.known.push((J::NAME, std::any::TypeId::of::<J>()));
+        self
+    }
+
+    /// Gives the runner of these jobs.
+    ///
+    /// Call it first in `main`: it is the point at which a process that was started only to run
+    /// tasks can be told from the one that the user started.
+    pub fn start(self) -> Runner {
+        Runner::new(self)
+    }
+
+    /// The jobs as the engine knows them, for a program that has an executor of its own.
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// What names `job` to the engine.
+    pub(crate) fn program<J: Job>(&self, job: &J) -> Result<Program> {
+        let (name, id) = (J::NAME, std::any::TypeId::of::<J>());
+        if !self.known.contains(&(name, id)) {
+            return Err(Error::new(format_args!("the job `{name}` was not given to Jobs::with")));
+        }
+        if self.known.iter().any(|known| known.0 == name && known.1 != id) {
+            return Err(Error::new(format_args!("two jobs have the name `{name}`")));
+        }
+        Ok(Program { kind: kind::<J>(), parameters: serde_json::to_value(job)? })
+    }
+}
+
+fn kind<J: Job>() -> String {
+    format!("rust:{}", J::NAME)
+}

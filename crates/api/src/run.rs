@@ -1,0 +1,248 @@
+//! One run of a job, or of a chain of jobs: from paths and options to the engine's description.
+
+use howdah_engine::{Counters, CustomSplit, Files, Input, JobId, Output, Program};
+use howdah_formats::{Api, OutputFormat, SplitRules};
+use howdah_settings::Settings;
+use howdah_storage::{Bare, Location, Storage};
+
+use crate::source::Origin;
+use crate::{Error, Format, Job, Pipeline, Result, Runner};
+
+/// More maps than this could not be kept track of.
+const MAX_TASKS: u32 = 2_000_000;
+
+/// A job that is about to run.
+#[must_use = "nothing happens before `run`"]
+pub struct Run<'r> {
+    runner: &'r Runner,
+    settings: Settings,
+    stages: Vec<Result<Stage>>,
+    reading: Reading,
+    output: Option<String>,
+    output_format: Option<Format>,
+    overwrite: bool,
+    side_files: Vec<String>,
+}
+
+struct Stage {
+    name: &'static str,
+    program: Program,
+    pipeline: Pipeline,
+}
+
+/// What a stage reads.
+struct Reading {
+    /// The paths of each input.
+    inputs: Vec<Vec<String>>,
+    bare: Bare,
+    format: Option<Format>,
+}
+
+impl<'r> Run<'r> {
+    pub(crate) fn new(runner: &'r Runner, job: &impl Job) -> Self {
+        let run = Run {
+            runner,
+            settings: runner.settings().clone(),
+            stages: Vec::new(),
+            reading: Reading { inputs: Vec::new(), bare: runner.bare, format: None },
+            output: None,
+            output_format: None,
+            overwrite: false,
+            side_files: Vec::new(),
+        };
+        run.then(job)
+    }
+
+    /// Adds an input: a file, folder or glob. Compressed files are known by their extension.
+    pub fn input(self, path: impl Into<String>) -> Self {
+        self.inputs([path])
+    }
+
+    /// Adds one input that consists of several paths.
+    pub fn inputs(mut self, paths: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.reading.inputs.push(paths.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Reads the inputs in this format, in place of the source's own.
+    pub fn input_format(mut self, format: Format) -> Self {
+        self.reading.format = Some(format);
+        self
+    }
+
+    /// Names the folder for the result, which appears when the job has succeeded. A job without one
+    /// gives only its counters.
+    pub fn output(self, folder: impl Into<String>) -> Self {
+        Run { output: Some(folder.into()), ..self }
+    }
+
+    /// Writes the result in this format, in place of text.
+    pub fn output_format(self, format: Format) -> Self {
+        Run { output_format: Some(format), ..self }
+    }
+
+    /// Lets the result replace an earlier job's, once this job has succeeded.
+    pub fn overwrite(self) -> Self {
+        Run { overwrite: true, ..self }
+    }
+
+    /// Shares the keys between this many reducers, each of which writes a part file. The default is 1.
+    pub fn reducers(self, count: u32) -> Self {
+        self.set("mapreduce.job.reduces", count)
+    }
+
+    /// Sets one of Hadoop's settings, or one of the job's own.
+    pub fn set(mut self, name: &str, value: impl ToString) -> Self {
+        self.settings.set(name, value.to_string());
+        self
+    }
+
+    /// Ships a file or folder to every task, which finds it with [`Task::side_file`](crate::Task::side_file).
+    /// `PATH#NAME` gives it another name.
+    pub fn side_file(mut self, path: impl Into<String>) -> Self {
+        self.side_files.push(path.into());
+        self
+    }
+
+    /// Chains another job, which reads the output of the one before as a [`Format::SequenceFile`].
+    ///
+    /// The inputs are the first job's and the output is the last one's; all else applies to each.
+    /// What passes between them lies in a hidden folder beside the output, until the chain ends.
+    pub fn then<J: Job>(mut self, job: &J) -> Self {
+        let stage = |program| Ok(Stage { name: J::NAME, program, pipeline: job.pipeline()? });
+        self.stages.push(self.runner.jobs.program(job).and_then(stage));
+        self
+    }
+
+    /// Runs it to its end, and returns its counters: for a chain, the sums over its jobs.
+    pub fn run(mut self) -> Result<Counters> {
+        let stages = std::mem::take(&mut self.stages).into_iter().collect::<Result<Vec<_>>>()?;
+        let storage = Storage::new(&self.settings);
+        let resolve = |folder: &String| storage.resolve(folder, self.runner.bare);
+        let folder = self.output.as_ref().map(resolve).transpose()?;
+        let mut counters = Counters::default();
+        let mut between = Vec::new();
+        for (index, stage) in stages.iter().enumerate() {
+            let mut job = self.describe(stage, &storage)?;
+            if index + 1 == stages.len() {
+                let output =
+                    |folder| self.describe_output(stage, &job, folder, &self.output_format);
+                job.output = folder.clone().map(output).transpose()?;
+            } else {
+                let next = Intermediate::beside(folder.as_ref(), self.overwrite, &storage)?;
+                let format = Some(Format::SequenceFile);
+                job.output =
+                    Some(self.describe_output(stage, &job, next.folder.clone(), &format)?);
+                let inputs = vec![vec![next.folder.to_string()]];
+                self.reading = Reading { inputs, bare: Bare::Local, format };
+                between.push(next);
+            }
+            counters.merge(&(self.runner.submit)(job, self.runner.jobs.catalog())?.counters);
+        }
+        Ok(counters)
+    }
+
+    /// The job without its output.
+    fn describe(&self, stage: &Stage, storage: &Storage) -> Result<howdah_engine::Job> {
+        let Stage { name, program, pipeline } = stage;
+        let mut job = pipeline.describe(name, program, self.settings.clone())?;
+        for spec in &self.side_files {
+            job.ship(storage, spec, self.runner.bare, false)?;
+        }
+        let batches = (pipeline.any_splits && job.reducers > 0).then(|| job.resources.slots());
+        let origins = pipeline.origins(&self.settings)?;
+        job.inputs = self.reading.describe(name, &origins, &self.settings, batches)?;
+        Ok(job)
+    }
+
+    fn describe_output(
+        &self,
+        stage: &Stage,
+        job: &howdah_engine::Job,
+        folder: Location,
+        format: &Option<Format>,
+    ) -> Result<Output> {
+        let mut output = Output::configured(folder, job.map_schema.clone(), &self.settings)?;
+        if let Some(format) = format {
+            output.format = format.output(&self.settings)?;
+        }
+        let as_text = matches!(output.format, OutputFormat::Text { .. });
+        output.schema = stage.pipeline.output_schema(job.reducers, as_text);
+        let base = self.settings.get("mapreduce.output.basename").unwrap_or("part");
+        if base.contains('/') {
+            return Err(self.settings.invalid("mapreduce.output.basename", "it has a /").into());
+        }
+        output.prefix = format!("{base}-{}-", if job.reducers == 0 { 'm' } else { 'r' });
+        output.overwrite = self.overwrite;
+        Ok(output)
+    }
+}
+
+impl Reading {
+    /// The engine's inputs, for mappers with these origins.
+    fn describe(
+        &self,
+        name: &str,
+        origins: &[Origin],
+        settings: &Settings,
+        batches: Option<usize>,
+    ) -> Result<Vec<Input>> {
+        let readers = origins.iter().filter(|origin| matches!(origin, Origin::Files(_))).count();
+        let given = self.inputs.len();
+        let repeats = if (origins.len(), readers) == (1, 1) { given.max(1) } else { 1 };
+        if readers * repeats != given {
+            let problem = format_args!("the job `{name}` takes {readers} inputs, not {given}");
+            return Err(Error::new(problem));
+        }
+        let mut paths = self.inputs.iter().cloned();
+        let input = |origin: &Origin| match origin {
+            Origin::Files(own) => {
+                let paths = paths.next().unwrap_or_default();
+                let files = Files::configured(paths, self.bare, settings)?;
+                let format = self.format.as_ref().map_or(Ok(own.clone()), |f| f.input(settings))?;
+                // Where the lines of each map are counted out, no two such shares may be joined.
+                let batch_files = !matches!(format, howdah_formats::InputFormat::NLine { .. });
+                let batches = batches.map(|batches| batches as u64);
+                let rules = SplitRules { api: Api::New, batch_files, batches, ..files.rules };
+                Ok(Input::Files(Files { format, rules, ..files }))
+            }
+            Origin::Tasks(count @ ..=MAX_TASKS) => {
+                Ok(Input::Custom((0..*count).map(task).collect()))
+            }
+            Origin::Tasks(count) => {
+                Err(Error::new(format_args!("{count} maps are more than the limit of {MAX_TASKS}")))
+            }
+        };
+        origins.iter().cycle().take(origins.len() * repeats).map(input).collect()
+    }
+}
+
+fn task(index: u32) -> CustomSplit {
+    CustomSplit { description: format!("task {index}"), size: 0, data: index.to_string().into() }
+}
+
+/// The output of a job in the middle of a chain, which goes when this is dropped.
+struct Intermediate<'a> {
+    storage: &'a Storage,
+    folder: Location,
+}
+
+impl<'a> Intermediate<'a> {
+    /// Every machine that can write the chain's output can reach a folder beside it.
+    fn beside(output: Option<&Location>, overwrite: bool, storage: &'a Storage) -> Result<Self> {
+        let output = output.ok_or_else(|| Error::new("a chain of jobs needs an output folder"))?;
+        let taken = !overwrite && storage.exists(output)?;
+        let Some(parent) = output.parent().filter(|_| !taken) else {
+            return Err(howdah_storage::Error::OutputExists(output.clone()).into());
+        };
+        let name = format!(".howdah-chain-{}-{}", std::process::id(), JobId::now());
+        Ok(Intermediate { storage, folder: parent.join(&name) })
+    }
+}
+
+impl Drop for Intermediate<'_> {
+    fn drop(&mut self) {
+        // It is not there if its job failed.
+        let _ = self.storage.delete(&self.folder);
+    }
+}

@@ -1,0 +1,57 @@
+//! Hadoop's example programs, written on [`howdah_api`] alone.
+//!
+//! Each file is one program: its jobs, a `main` that reads its arguments and runs them, and the
+//! [`Example`] that lists it in [`EXAMPLES`].
+
+mod args;
+mod wordcount;
+
+use std::fmt::Write;
+
+use howdah_api::{Jobs, Result, Runner};
+
+pub use crate::args::Usage;
+
+/// Every program, by name.
+pub const EXAMPLES: &[Example] = &[wordcount::EXAMPLE];
+
+/// A program that runs one or more jobs.
+pub struct Example {
+    /// What it is called on the command line.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub summary: &'static str,
+    /// The arguments that follow its name.
+    pub arguments: &'static str,
+    /// The exit code with which Hadoop's program answers wrong arguments.
+    pub usage_code: u8,
+    /// Adds its jobs to a list.
+    pub jobs: fn(Jobs) -> Jobs,
+    /// Runs it. Wrong arguments give a [`Usage`].
+    pub main: fn(&Runner, &[&str]) -> Result<()>,
+}
+
+impl Example {
+    /// The program of this name.
+    pub fn named(name: &str) -> Option<&'static Example> {
+        EXAMPLES.iter().find(|example| example.name == name)
+    }
+
+    /// What to show a user who gave the wrong arguments.
+    pub fn usage(&self, problem: &Usage) -> String {
+        format!("{problem}\nUsage: {} {}", self.name, self.arguments)
+    }
+}
+
+/// The jobs of all programs.
+pub fn jobs() -> Jobs {
+    EXAMPLES.iter().fold(Jobs::new(), |jobs, example| (example.jobs)(jobs))
+}
+
+/// A line for each program, with its name and summary.
+pub fn listing() -> String {
+    EXAMPLES.iter().fold(String::new(), |mut text, Example { name, summary, .. }| {
+        let _ = writeln!(text, "  {name}: {summary}");
+        text
+    })
+}
