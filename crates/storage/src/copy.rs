@@ -17,7 +17,7 @@ pub struct PendingFile<'a> {
     storage: &'a Storage,
     target: Location,
     sink: Box<dyn Sink>,
-    /// None for a pipe or device, which is written directly.
+    /// None for a pipe or device, and for an object on S3, which are written directly.
     aside: Option<Aside>,
 }
 
@@ -30,10 +30,15 @@ pub struct Aside {
 }
 
 impl Aside {
-    /// Picks a free name beside `target`. Nothing is made yet.
+    /// Picks a free name beside `target`. Nothing is made yet. On S3, where a rename is a second
+    /// copy and no safer, a `target` that is free is built in place.
     pub fn new(storage: &Storage, target: &Location) -> Self {
-        let hidden = target.join("..").join(&unique_name("._COPYING_"));
-        Self { storage: storage.clone(), hidden, target: target.clone(), published: false }
+        let published = is_object(target) && matches!(storage.exists(target), Ok(false));
+        let hidden = match published {
+            true => target.clone(),
+            false => target.join("..").join(&unique_name("._COPYING_")),
+        };
+        Self { storage: storage.clone(), hidden, target: target.clone(), published }
     }
 
     /// Where to build.
@@ -50,7 +55,9 @@ impl Aside {
         mut self,
         rename: fn(&Storage, &Location, &Location) -> Result<()>,
     ) -> Result<()> {
-        rename(&self.storage, &self.hidden, &self.target)?;
+        if !self.published {
+            rename(&self.storage, &self.hidden, &self.target)?;
+        }
         self.published = true;
         Ok(())
     }
@@ -83,6 +90,9 @@ impl PendingFile<'_> {
 
     /// Gives the file its name. Fails with `AlreadyExists` if that is taken.
     pub fn publish(self) -> Result<()> {
+        if is_object(&self.target) && self.storage.exists(&self.target)? {
+            return Err(rustix::io::Errno::EXIST).at(&self.target);
+        }
         self.sink.close()?;
         self.aside.map_or(Ok(()), Aside::publish)
     }
@@ -109,6 +119,8 @@ impl Storage {
     pub fn pending(&self, target: &Location) -> Result<PendingFile<'_>> {
         let (sink, aside) = if is_stream(target) {
             (self.append(target)?, None)
+        } else if is_object(target) {
+            (self.create(target)?, None)
         } else {
             let aside = Aside::new(self, target);
             (self.create(&aside.hidden).map_err(|error| aside.blame(error))?, Some(aside))
@@ -144,8 +156,17 @@ impl Storage {
                 .try_for_each(|entry| self.copy_tree(entry, &to.join(entry.location.name()), top));
         }
         self.copy_in_place(&from.location, to)?;
+        // An object has no permissions of its own to keep.
+        if is_object(&from.location) {
+            return Ok(());
+        }
         self.change(to, Change::Permissions(from.permissions))
     }
+}
+
+/// Whether `location` is on S3, where a file appears whole or not at all as it is.
+fn is_object(location: &Location) -> bool {
+    matches!(location.volume(), Volume::S3(_))
 }
 
 /// Whether `location` is a pipe, a device, or a name like `/dev/stdout` for an open file. A rename
@@ -169,6 +190,7 @@ fn transfer(
     from: &Location,
     to: &Location,
 ) -> Result<()> {
+    source.will_read_to(u64::MAX);
     let copied = match (source.as_file(), sink.as_file()) {
         // Between two files the standard library has the kernel copy, or share, the blocks.
         (Some(mut source), Some(mut sink)) => io::copy(&mut source, &mut sink),

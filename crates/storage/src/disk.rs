@@ -13,7 +13,9 @@ use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT};
 use rustix::io::Errno;
 
 use crate::error::At;
-use crate::{Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status, os, user};
+use crate::{
+    Access, Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status, os, user,
+};
 
 /// How many written bytes may wait in memory before the disk is told to start on them.
 const WRITE_BACK_BYTES: u64 = 8 << 20;
@@ -78,6 +80,7 @@ impl Disk {
             owner: user::owner_name(metadata.uid()),
             group: user::group_name(metadata.gid()),
             replication: 1,
+            block_size: None,
         }
     }
 
@@ -194,6 +197,14 @@ impl FileSystem for Disk {
             }
         }
         .at(location)
+    }
+
+    fn allows(&self, location: &Location, access: Access) -> Result<bool> {
+        let mode = match access {
+            Access::Read => rustix::fs::Access::READ_OK,
+            Access::Write => rustix::fs::Access::WRITE_OK,
+        };
+        Ok(self.target(location).is_ok_and(|path| rustix::fs::access(path, mode).is_ok()))
     }
 
     fn space(&self, location: &Location) -> Result<Space> {

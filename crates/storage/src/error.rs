@@ -54,6 +54,10 @@ impl Error {
         Self::Io { location: location.clone(), cause: cause.into() }
     }
 
+    pub(crate) fn unsupported(location: &Location, why: &str) -> Self {
+        Self::io(location, io::Error::new(io::ErrorKind::Unsupported, why))
+    }
+
     pub(crate) fn bad_path(text: &str, problem: impl Into<String>) -> Self {
         Self::BadPath { text: text.to_owned(), problem: problem.into() }
     }

@@ -1,5 +1,6 @@
 //! The seam between Howdah and a kind of storage.
 
+use std::any::Any;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
@@ -31,6 +32,17 @@ pub struct Status {
     pub group: Arc<str>,
     /// How many copies of it are kept.
     pub replication: u16,
+    /// The size of its blocks, where the storage cuts files into blocks.
+    pub block_size: Option<u64>,
+}
+
+/// What a user may want to do to a file or folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Read it.
+    Read,
+    /// Write it.
+    Write,
 }
 
 /// A change to what a [`Status`] reports.
@@ -65,6 +77,9 @@ pub struct Space {
 
 /// A file open for reading. It is not buffered.
 pub trait Source: Read + Seek + Send {
+    /// Says that all from here to the offset `end` will be read, so that it can be fetched ahead.
+    fn will_read_to(&mut self, _end: u64) {}
+
     /// The file of this machine behind it, if any, for work that the kernel can do directly.
     fn as_file(&self) -> Option<&File> {
         None
@@ -94,7 +109,7 @@ pub trait Sink: Write + Send {
 }
 
 /// A kind of storage. Calls block, and report failures with the usual [`io::ErrorKind`]s.
-pub trait FileSystem: Send + Sync {
+pub trait FileSystem: Any + Send + Sync {
     /// Describes a file or folder.
     fn status(&self, location: &Location) -> Result<Status>;
 
@@ -106,6 +121,12 @@ pub trait FileSystem: Send + Sync {
 
     /// Makes a file and any missing parents, or empties the file that is there.
     fn create(&self, file: &Location) -> Result<Box<dyn Sink>>;
+
+    /// Like [`create`](Self::create), for a task's output, which nothing reads before the job's
+    /// commit. The file need not show until then.
+    fn create_output(&self, file: &Location) -> Result<Box<dyn Sink>> {
+        self.create(file)
+    }
 
     /// Opens an existing file for writing at its end.
     fn append(&self, file: &Location) -> Result<Box<dyn Sink>>;
@@ -130,11 +151,23 @@ pub trait FileSystem: Send + Sync {
     /// Deletes a folder only if it is empty.
     fn delete_empty(&self, folder: &Location) -> Result<()>;
 
+    /// Moves a file or folder to the trash if the server keeps one, and says where it went.
+    fn server_trash(&self, _location: &Location) -> Result<Option<Location>> {
+        Ok(None)
+    }
+
+    /// Whether the user has this access, as far as the storage can tell beforehand.
+    fn allows(&self, _location: &Location, _access: Access) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Changes one attribute of a file or folder.
     fn change(&self, location: &Location, change: Change<'_>) -> Result<()>;
 
     /// Measures the volume at `location`.
-    fn space(&self, location: &Location) -> Result<Space>;
+    fn space(&self, location: &Location) -> Result<Space> {
+        Err(Error::unsupported(location, "this storage does not tell its size"))
+    }
 
     /// Makes a closed file, or the names in a folder, survive a power cut.
     fn sync(&self, _location: &Location) -> Result<()> {

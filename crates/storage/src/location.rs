@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Component, Path};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,15 +13,38 @@ pub enum Volume {
     Local,
     /// The embedded store, which stands in for HDFS where no cluster is configured.
     Store,
+    /// A real HDFS, by its name service or its name node's `HOST[:PORT]`.
+    Hdfs(Arc<str>),
+    /// A bucket of S3.
+    S3(Arc<str>),
+    /// The insides of the Hadoop archives on another volume.
+    Har(Arc<Volume>),
+}
+
+impl Volume {
+    /// How many files are worth working on at once: a server mostly keeps its clients waiting.
+    pub fn files_at_once(&self) -> usize {
+        match self {
+            Self::Local | Self::Store => {
+                std::thread::available_parallelism().map_or(1, usize::from)
+            }
+            Self::Hdfs(_) | Self::S3(_) => crate::network::REQUESTS_AT_ONCE,
+            Self::Har(holder) => holder.files_at_once(),
+        }
+    }
 }
 
 /// Prints the part of a URL that comes before the path.
 impl fmt::Display for Volume {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Local => "file:",
-            Self::Store => "hdfs://",
-        })
+        match self {
+            Self::Local => f.write_str("file:"),
+            Self::Store => f.write_str("hdfs://"),
+            Self::Hdfs(authority) => write!(f, "hdfs://{authority}"),
+            Self::S3(bucket) => write!(f, "s3a://{bucket}"),
+            Self::Har(holder) if **holder == Self::Local => f.write_str("har://file-localhost"),
+            Self::Har(holder) => write!(f, "har://{}", holder.to_string().replacen("://", "-", 1)),
+        }
     }
 }
 
@@ -80,6 +104,11 @@ impl Location {
             path.push('/');
         }
         Self { volume: self.volume.clone(), path }
+    }
+
+    /// The place at the absolute `path` on the same volume.
+    pub(crate) fn with_path(&self, path: &str) -> Self {
+        Self::root(self.volume.clone()).join(path)
     }
 
     /// The folder that holds this place, unless it is a root.

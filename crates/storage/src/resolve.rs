@@ -33,7 +33,7 @@ impl<'a> Url<'a> {
             let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
             return Some(Self { scheme, authority, path });
         }
-        let is_url = rest.starts_with('/') && matches!(scheme.as_str(), "file" | "hdfs");
+        let is_url = rest.starts_with('/') && matches!(scheme.as_str(), "file" | "hdfs" | "har");
         is_url.then_some(Self { scheme, authority: "", path: rest })
     }
 }
@@ -90,6 +90,17 @@ impl Storage {
     }
 
     fn volume(&self, url: &Url<'_>, text: &str) -> Result<Volume> {
+        // An archive's URL names the volume that holds it as `har://SCHEME-HOST`.
+        if url.scheme == "har" {
+            let holder = match url.authority.split_once('-') {
+                None if url.authority.is_empty() => self.default_volume()?,
+                None => return Err(Error::bad_path(text, "expected har://SCHEME-HOST/PATH")),
+                Some((scheme, authority)) => {
+                    volume_of(&Url { scheme: scheme.to_owned(), authority, path: "" }, text)?
+                }
+            };
+            return Ok(Volume::Har(holder.into()));
+        }
         // `hdfs:///path` belongs to the configured cluster, if there is one.
         if url.scheme == "hdfs"
             && url.authority.is_empty()
@@ -110,10 +121,24 @@ fn volume_of(url: &Url<'_>, text: &str) -> Result<Volume> {
         ("file", "" | "localhost") => return Ok(Volume::Local),
         ("hdfs", "") => return Ok(Volume::Store),
         ("file", _) => "a local URL has three slashes and an absolute path: file:///path".into(),
-        ("hdfs", host) => format!("cannot use the cluster {host}; hdfs:///path is the store"),
+        ("hdfs", authority) => return Ok(Volume::Hdfs(authority.into())),
+        ("s3a" | "s3" | "s3n", "") => "the URL names no bucket".into(),
+        // The URL is not quoted, since it holds a secret.
+        ("s3a" | "s3" | "s3n", login) if login.contains([':', '@']) => {
+            let problem = "keys and ports do not belong in a URL; use the fs.s3a.* settings";
+            return Err(Error::bad_path("s3a://…", problem));
+        }
+        ("s3a" | "s3" | "s3n", bucket) if bucket.contains(|c| !is_bucket_character(c)) => {
+            "a bucket's name has only letters, digits, dots, dashes and underscores".into()
+        }
+        ("s3a" | "s3" | "s3n", bucket) => return Ok(Volume::S3(bucket.into())),
         (scheme, _) => format!("No FileSystem for scheme \"{scheme}\""),
     };
     Err(Error::bad_path(text, problem))
+}
+
+fn is_bucket_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || ".-_".contains(c)
 }
 
 fn current_folder(text: &str) -> Result<Location> {

@@ -1,14 +1,23 @@
 //! One handle on every volume.
 
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use howdah_settings::Settings;
+use parking_lot::ReentrantMutex;
 
 use crate::disk::Disk;
 use crate::error::At;
-use crate::{Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status, Volume};
+use crate::har::Archives;
+use crate::hdfs::Hdfs;
+use crate::s3::S3;
+use crate::{
+    Access, Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status, Volume,
+};
 
 /// Hands each operation to the file system of its location. Clones share their connections.
 ///
@@ -17,11 +26,13 @@ use crate::{Change, Error, FileSystem, Location, Result, Sink, Source, Space, St
 pub struct Storage(Arc<Volumes>);
 
 struct Volumes {
-    default_url: Option<String>,
+    settings: Settings,
     home: Option<PathBuf>,
-    /// Opened on first use, so that a job on local files makes no store.
-    store: OnceLock<Disk>,
+    /// Opened on first use, so that a job on local files makes no store and starts no client.
+    open: ReentrantMutex<RefCell<FileSystems>>,
 }
+
+type FileSystems = BTreeMap<Volume, Arc<dyn FileSystem>>;
 
 impl Storage {
     /// The storage that `settings` describe. Nothing is opened until it is used.
@@ -35,32 +46,47 @@ impl Storage {
     }
 
     fn build(settings: &Settings, home: Option<PathBuf>) -> Self {
-        let default_url = settings.get("fs.defaultFS").map(str::trim).filter(|url| !url.is_empty());
-        let default_url = default_url.map(str::to_owned);
-        Self(Arc::new(Volumes { default_url, home, store: OnceLock::new() }))
+        Self(Arc::new(Volumes { settings: settings.clone(), home, open: Default::default() }))
     }
 
     /// The value of `fs.defaultFS`, if the user set one.
     pub(crate) fn default_url(&self) -> Option<&str> {
-        self.0.default_url.as_deref()
+        self.0.settings.get("fs.defaultFS").map(str::trim).filter(|url| !url.is_empty())
     }
 
-    fn file_system(&self, location: &Location) -> Result<&dyn FileSystem> {
-        match location.volume() {
-            Volume::Local => Ok(&Disk::Whole),
-            Volume::Store => match self.0.store.get() {
-                Some(store) => Ok(store),
-                None => {
-                    let home = self.0.home.as_ref().ok_or(Error::NoHome)?;
-                    let store = Disk::store(home, &self.user_folder(&Volume::Store))?;
-                    Ok(self.0.store.get_or_init(|| store))
-                }
-            },
+    fn file_system(&self, location: &Location) -> Result<Arc<dyn FileSystem>> {
+        let volume = location.volume();
+        // Held while a volume is opened, so that it is opened once. An archive opens its holder.
+        let open = self.0.open.lock();
+        if let Some(known) = open.borrow().get(volume) {
+            return Ok(known.clone());
         }
+        let settings = &self.0.settings;
+        let opened: Arc<dyn FileSystem> = match volume {
+            Volume::Local => Arc::new(Disk::Whole),
+            Volume::Store => {
+                let home = self.0.home.as_ref().ok_or(Error::NoHome)?;
+                Arc::new(Disk::store(home, &self.user_folder(volume))?)
+            }
+            Volume::Hdfs(authority) => Arc::new(Hdfs::new(authority, settings).at(location)?),
+            Volume::S3(bucket) => Arc::new(S3::new(bucket, settings).at(location)?),
+            Volume::Har(holder) => {
+                let files = self.file_system(&Location::root(Volume::clone(holder)))?;
+                Arc::new(Archives::new(Volume::clone(holder), files))
+            }
+        };
+        open.borrow_mut().insert(volume.clone(), opened.clone());
+        Ok(opened)
+    }
+
+    /// The bucket that holds `location`, if it is on S3.
+    pub(crate) fn bucket(&self, location: &Location) -> Result<Option<S3>> {
+        let file_system: Arc<dyn Any> = self.file_system(location)?;
+        Ok(file_system.downcast_ref().cloned())
     }
 
     /// The file system of two locations, which must share a volume.
-    fn common_file_system(&self, from: &Location, to: &Location) -> Result<&dyn FileSystem> {
+    fn common_file_system(&self, from: &Location, to: &Location) -> Result<Arc<dyn FileSystem>> {
         if from.volume() != to.volume() {
             return Err(Error::io(to, io::ErrorKind::CrossesDevices));
         }
@@ -98,6 +124,12 @@ impl Storage {
     /// Makes a file and any missing parents, or empties the file that is there.
     pub fn create(&self, file: &Location) -> Result<Box<dyn Sink>> {
         self.file_system(file)?.create(file)
+    }
+
+    /// Like [`create`](Self::create), for a task's output, which nothing reads before the job's
+    /// commit. The file need not show until then.
+    pub fn create_output(&self, file: &Location) -> Result<Box<dyn Sink>> {
+        self.file_system(file)?.create_output(file)
     }
 
     /// Opens an existing file for writing at its end.
@@ -150,6 +182,16 @@ impl Storage {
         self.file_system(folder)?.delete_empty(folder)
     }
 
+    /// Moves a file or folder to the trash if the server keeps one, and says where it went.
+    pub fn server_trash(&self, location: &Location) -> Result<Option<Location>> {
+        self.file_system(location)?.server_trash(location)
+    }
+
+    /// Whether the user has this access, as far as the storage can tell beforehand.
+    pub fn allows(&self, location: &Location, access: Access) -> Result<bool> {
+        self.file_system(location)?.allows(location, access)
+    }
+
     /// Changes one attribute of a file or folder.
     pub fn change(&self, location: &Location, change: Change<'_>) -> Result<()> {
         self.file_system(location)?.change(location, change)
@@ -184,6 +226,9 @@ impl Storage {
     /// One name for a place that has several, through links or because the store is on the disk.
     /// The place need not exist.
     pub fn canonical(&self, location: &Location) -> Location {
+        if let Volume::Har(holder) = location.volume() {
+            return self.canonical(&Location::root(Volume::clone(holder)).join(location.path()));
+        }
         let real = self.local_path(location).and_then(|path| {
             path.ancestors().find_map(|known| {
                 Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?))

@@ -74,6 +74,7 @@ impl Stored {
         if offset > 0 {
             file.seek(SeekFrom::Start(offset)).map_err(|cause| storage_error(location, cause))?;
         }
+        file.will_read_to(self.range.end());
         self.progress.offset.store(offset, Relaxed);
         Ok(Box::new(Counted(file, Arc::clone(&self.progress))))
     }

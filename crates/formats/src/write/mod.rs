@@ -49,7 +49,7 @@ impl Writer {
         schema: &Schema,
     ) -> Result<Writer> {
         let &OutputFormat::MapFile { compression } = format else {
-            let mut writer = Writer::new(storage.create(location)?, format, codec, schema)?;
+            let mut writer = Writer::new(storage.create_output(location)?, format, codec, schema)?;
             writer.location = Some(location.clone());
             return Ok(writer);
         };

@@ -18,7 +18,7 @@ pub(super) fn checksum(shell: &mut Shell, args: &Args) -> Result {
         item.require_file()?;
         let block_size = block_size(shell, &item.status)?;
         let checksum = match item.location().volume() {
-            Volume::Local => "NONE".to_owned(),
+            Volume::Local | Volume::S3(_) | Volume::Har(_) => "NONE".to_owned(),
             _ => hdfs_checksum(shell.storage.open(item.location())?, block_size)
                 .map_err(|cause| Error::io(item.location(), cause))?,
         };

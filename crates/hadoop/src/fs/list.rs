@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 use std::time::SystemTime;
 
-use howdah_storage::{Status, Storage, Volume};
+use howdah_storage::{Access, Status, Volume};
 use jiff::tz::TimeZone;
-use rustix::fs::Access;
 
 use super::args::check_count;
 use super::{Args, Failure, Item, Result, Shell, format};
@@ -136,8 +135,12 @@ fn field(shell: &Shell, status: &Status, letter: char) -> Result<String> {
 
 /// The block size that Hadoop would have given this file.
 pub(super) fn block_size(shell: &Shell, file: &Status) -> Result<u64> {
+    if let Some(size) = file.block_size {
+        return Ok(size);
+    }
     let (setting, default) = match file.location.volume() {
         Volume::Local => ("fs.local.block.size", 32 << 20),
+        Volume::S3(_) => ("fs.s3a.block.size", 32 << 20),
         _ => ("dfs.blocksize", 128 << 20),
     };
     Ok(shell.settings.size(setting)?.unwrap_or(default))
@@ -151,20 +154,15 @@ pub(super) fn test(shell: &mut Shell, args: &Args) -> Result {
     }
     let items = shell.matches(args.operands[0])?;
     let holds = |Item { status, .. }: &Item| match question {
-        "d" => status.is_dir,
-        "f" => !status.is_dir,
-        "r" => allows(&shell.storage, status, Access::READ_OK),
-        "w" => allows(&shell.storage, status, Access::WRITE_OK),
-        "s" => status.len > 0,
-        "z" => status.len == 0,
-        _ => true,
+        "d" => Ok(status.is_dir),
+        "f" => Ok(!status.is_dir),
+        "r" => shell.storage.allows(&status.location, Access::Read),
+        "w" => shell.storage.allows(&status.location, Access::Write),
+        "s" => Ok(status.len > 0),
+        "z" => Ok(status.len == 0),
+        _ => Ok(true),
     };
-    shell.failed = items.is_empty() || !items.iter().all(holds);
+    let answers = items.iter().map(holds).collect::<howdah_storage::Result<Vec<_>>>()?;
+    shell.failed = answers.is_empty() || answers.contains(&false);
     Ok(())
-}
-
-fn allows(storage: &Storage, status: &Status, access: Access) -> bool {
-    storage
-        .local_path(&status.location)
-        .is_some_and(|path| rustix::fs::access(path, access).is_ok())
 }

@@ -127,7 +127,7 @@ impl Transfer {
         Ok(())
     }
 
-    /// Does the work, on `threads` threads or else one for each core.
+    /// Does the work, on `threads` threads or else as many as suit the storage.
     pub(super) fn run(self, shell: &mut Shell, threads: Option<NonZero<usize>>) -> Result {
         let mut done = Vec::new();
         let outcomes = self.copy_files(&shell.storage, threads);
@@ -149,8 +149,10 @@ impl Transfer {
 
     /// The outcome for each file, in order.
     fn copy_files(&self, storage: &Storage, threads: Option<NonZero<usize>>) -> Vec<Result> {
-        let threads = threads.or_else(|| thread::available_parallelism().ok());
-        let threads = threads.map_or(1, NonZero::get).min(self.files.len()).max(1);
+        let ends =
+            self.files.iter().take(1).flat_map(|it| [it.source.location(), &it.target.location]);
+        let usual = ends.map(|end| end.volume().files_at_once()).max().unwrap_or(1);
+        let threads = threads.map_or(usual, NonZero::get).min(self.files.len()).max(1);
         // Long runs keep the threads in different folders: the system locks a folder to add a name.
         let runs: Vec<_> =
             self.files.chunks((self.files.len() / threads / RUNS_FOR_A_THREAD).max(1)).collect();

@@ -14,7 +14,7 @@ const CHECKPOINT_FORMAT: &str = "%y%m%d%H%M%S";
 
 pub(super) struct Trash {
     storage: Storage,
-    /// How long deleted files are kept. With 0 the trash is not used.
+    /// How long deleted files are kept. With 0 the trash is used only if a name node asks for it.
     minutes: f64,
 }
 
@@ -30,10 +30,11 @@ impl Trash {
 
     /// Moves `item` to the trash, unless the trash is off or holds it already.
     pub(super) fn take(&self, item: &Item) -> Result<bool> {
-        if self.minutes <= 0.0 {
-            return Ok(false);
-        }
         let location = item.location();
+        if self.minutes <= 0.0 {
+            let kept = self.storage.server_trash(location)?;
+            return Ok(kept.inspect(|kept| announce(location, kept)).is_some());
+        }
         let root = self.root(location.volume());
         if location.starts_with(&root) {
             return Ok(false);
@@ -46,10 +47,7 @@ impl Trash {
         let kept = self
             .move_into(&root, location)
             .map_err(|error| failed(format!("Failed to move {location} to trash: {error}")))?;
-        let now = Zoned::now().strftime("%Y-%m-%d %H:%M:%S,%3f");
-        warn(format_args!(
-            "{now} INFO fs.TrashPolicyDefault: Moved: '{location}' to trash at: {kept}"
-        ));
+        announce(location, &kept);
         Ok(true)
     }
 
@@ -114,6 +112,11 @@ impl Trash {
         }
         Ok(())
     }
+}
+
+fn announce(location: &Location, kept: &Location) {
+    let now = Zoned::now().strftime("%Y-%m-%d %H:%M:%S,%3f");
+    warn(format_args!("{now} INFO fs.TrashPolicyDefault: Moved: '{location}' to trash at: {kept}"));
 }
 
 pub(super) fn expunge(shell: &mut Shell, args: &Args) -> Result {

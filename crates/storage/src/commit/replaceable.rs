@@ -31,7 +31,7 @@ fn is_output(entry: &Status) -> bool {
     let name = entry.location.name();
     // On a local disk Hadoop keeps a checksum file beside each file.
     let name = name.strip_prefix('.').and_then(|name| name.strip_suffix(".crc")).unwrap_or(name);
-    !entry.is_dir && !entry.is_link && (name == "_SUCCESS" || is_part(name))
+    !entry.is_dir && !entry.is_link && (name == super::SUCCESS || is_part(name))
 }
 
 /// Whether `entry` is the folder of records that were set aside, with nothing else in it.

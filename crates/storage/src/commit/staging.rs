@@ -2,18 +2,20 @@
 //!
 //! A job holds a lock on a file beside its folder, which the system releases however the job ends.
 //! The lock file is made before the folder and deleted after it, and only the holder of the lock
-//! deletes either.
+//! deletes either. On HDFS the lock is the lease on a file that is open for writing, which lapses
+//! a minute after its holder has died.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::MetadataExt;
 
+use parking_lot::Mutex;
 use rustix::fs::{Mode, OFlags};
 
+use super::STAGING_PREFIX as PREFIX;
 use crate::copy::unique_name;
-use crate::{Error, Location, Result, Storage};
+use crate::{Error, Location, Result, Sink, Storage};
 
-const PREFIX: &str = ".howdah-job-";
 const LOCK_SUFFIX: &str = ".lock";
 const RESULT: &str = "result";
 const PARKED: &str = "parked";
@@ -23,10 +25,23 @@ const PARKED: &str = "parked";
 pub(super) struct Staging {
     storage: Storage,
     root: Location,
-    /// Storage that is not on this machine has no lock.
-    lock: Option<File>,
+    lock: Option<Lock>,
     /// The parent folders that were made for it, deepest first.
     made: Vec<Location>,
+}
+
+enum Lock {
+    File(File),
+    /// The mutex only lets threads share the staging folder.
+    Lease {
+        _open: Mutex<Box<dyn Sink>>,
+    },
+}
+
+impl std::fmt::Debug for Lock {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Lock")
+    }
 }
 
 impl Staging {
@@ -57,7 +72,8 @@ impl Staging {
         if !staging.made.is_empty() {
             storage.mkdirs(parent)?;
         }
-        staging.lock = lock(storage, &staging.root).map_err(|cause| Error::io(parent, cause))?;
+        let lock = lock(storage, &staging.root, Storage::create);
+        staging.lock = Some(lock.map_err(|cause| Error::io(parent, cause))?);
         storage.mkdirs(&staging.result())?;
         Ok(staging)
     }
@@ -110,19 +126,28 @@ impl Drop for Staging {
 
 /// Deletes the staging folders in `parent` whose jobs are dead. No failure here stops a job.
 pub(super) fn clear_abandoned(storage: &Storage, parent: &Location) {
-    // Names alone are read, since the folder may be large.
-    let Some(Ok(entries)) = storage.local_path(parent).map(fs::read_dir) else { return };
-    for name in entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()) {
+    let names: Vec<_> = match storage.local_path(parent) {
+        // Names alone are read, since the folder may be large.
+        Some(path) => {
+            let entries = fs::read_dir(path).into_iter().flatten().flatten();
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        }
+        None => {
+            let entries = storage.list(parent).into_iter().flatten();
+            entries.map(|entry| entry.location.name().to_owned()).collect()
+        }
+    };
+    for name in names {
         let name = name.strip_suffix(LOCK_SUFFIX).unwrap_or(&name);
         let id = name.strip_prefix(PREFIX).unwrap_or_default();
         if id.len() != 16 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             continue;
         }
         let root = parent.join(name);
-        if let Ok(Some(file)) = lock(storage, &root)
-            && file.try_lock().is_ok()
+        if let Ok(lock) = lock(storage, &root, Storage::append)
+            && !matches!(&lock, Lock::File(file) if file.try_lock().is_err())
         {
-            drop(Staging { storage: storage.clone(), root, lock: Some(file), made: Vec::new() });
+            drop(Staging { storage: storage.clone(), root, lock: Some(lock), made: Vec::new() });
         }
     }
 }
@@ -136,8 +161,19 @@ fn lock_file(root: &Location) -> Location {
 }
 
 /// Opens and locks the lock file of `root`. Fails with `WouldBlock` if another process has it.
-fn lock(storage: &Storage, root: &Location) -> io::Result<Option<File>> {
-    let Some(path) = storage.local_path(&lock_file(root)) else { return Ok(None) };
+/// A lease is taken by calling `open`.
+fn lock(
+    storage: &Storage,
+    root: &Location,
+    open: fn(&Storage, &Location) -> Result<Box<dyn Sink>>,
+) -> io::Result<Lock> {
+    let Some(path) = storage.local_path(&lock_file(root)) else {
+        return match open(storage, &lock_file(root)) {
+            Ok(sink) => Ok(Lock::Lease { _open: Mutex::new(sink) }),
+            Err(Error::Io { cause, .. }) => Err(cause),
+            Err(other) => Err(other.into()),
+        };
+    };
     let flags = OFlags::RDWR | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::from_raw_mode(0o644))?);
     match file.try_lock() {
@@ -145,6 +181,6 @@ fn lock(storage: &Storage, root: &Location) -> io::Result<Option<File>> {
         Ok(()) if file.metadata()?.nlink() == 0 => Err(io::ErrorKind::NotFound.into()),
         // A file system without locks still runs jobs. Nothing is ever cleared there, because
         // clearing asks for the lock again.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(Some(file)),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(Lock::File(file)),
     }
 }

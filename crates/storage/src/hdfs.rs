@@ -1,0 +1,297 @@
+//! A real HDFS, through its own wire protocols.
+
+use std::collections::HashMap;
+use std::io::{self, ErrorKind, Read, Write};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use bytes::Bytes;
+use futures_util::{FutureExt, TryStreamExt};
+use hdfs_native::acl::FsAction;
+use hdfs_native::client::FileStatus;
+use hdfs_native::file::FileWriter;
+use hdfs_native::{Client, ClientBuilder, HdfsError, WriteOptions};
+use howdah_settings::Settings;
+use rustix::io::Errno;
+use tokio::runtime::Runtime;
+
+use crate::error::At;
+use crate::network::{self, RangedSource};
+use crate::{Access, Change, Error, FileSystem, Location, Result, Sink, Source, Status};
+
+const DEFAULT_PORT: u16 = 8020;
+/// The protocol's way to leave a time as it is.
+const UNCHANGED: u64 = u64::MAX;
+
+/// One client, and so one connection, for a name node or name service.
+pub(crate) struct Hdfs {
+    client: Client,
+    link: Link,
+}
+
+/// Runs the library's calls, and words their failures.
+#[derive(Clone)]
+struct Link {
+    runtime: &'static Runtime,
+    /// The name nodes, for messages.
+    address: Arc<str>,
+}
+
+impl Hdfs {
+    /// Nothing is sent until the first call. `authority` is a name service, or `HOST[:PORT]`.
+    pub(crate) fn new(authority: &str, settings: &Settings) -> io::Result<Self> {
+        let rpc_address =
+            |suffix: &str| settings.get(&format!("dfs.namenode.rpc-address.{authority}{suffix}"));
+        let members = settings.list(&format!("dfs.ha.namenodes.{authority}"));
+        let members: Vec<_> =
+            members.iter().flat_map(|id| rpc_address(&format!(".{id}"))).collect();
+        let has_port = authority.rsplit_once(':').is_some_and(|(_, port)| !port.ends_with(']'));
+        let single = match rpc_address("") {
+            Some(address) => address.trim().to_owned(),
+            None if has_port => authority.to_owned(),
+            None => format!("{authority}:{DEFAULT_PORT}"),
+        };
+        // The library's own defaults keep a user waiting for minutes on a server that is down.
+        let (host, address, failovers) = match members.is_empty() {
+            true => (single.as_str(), single.clone(), "0"),
+            false => (authority, members.join(", "), "6"),
+        };
+        let defaults = [
+            ("dfs.client.failover.max.attempts", failovers),
+            ("ipc.client.connect.timeout", "5000"),
+        ];
+        let given = settings.iter().map(|(name, value)| (name, value.trim()));
+        let config: HashMap<_, _> =
+            defaults.into_iter().chain(given.filter(|(_, value)| !value.is_empty())).collect();
+
+        let link = Link { runtime: network::runtime()?, address: address.into() };
+        let builder = ClientBuilder::new()
+            .with_url(format!("hdfs://{host}"))
+            // `settings` hold the site files already; this keeps the library from reading others.
+            .with_config_dir("/dev/null")
+            .with_config(config)
+            .with_io_runtime(link.runtime.handle().clone());
+        Ok(Self { client: builder.build().map_err(|error| link.reword(error))?, link })
+    }
+
+    fn call<T>(
+        &self,
+        location: &Location,
+        call: impl Future<Output = hdfs_native::Result<T>>,
+    ) -> Result<T> {
+        self.link.run(call).at(location)
+    }
+
+    fn sink(&self, file: &Location, writer: FileWriter) -> Box<dyn Sink> {
+        Box::new(HdfsSink { writer, link: self.link.clone(), location: file.clone() })
+    }
+
+    fn relink(&self, from: &Location, to: &Location, overwrite: bool) -> Result<()> {
+        let renamed = self.link.run(self.client.rename(from.path(), to.path(), overwrite));
+        renamed.map_err(|cause| Error::io(if self.status(from).is_ok() { to } else { from }, cause))
+    }
+
+    /// The library cannot truncate, so the part to keep is copied and takes the file's place.
+    fn truncate(&self, file: &Location, len: u64) -> Result<()> {
+        let old = self.status(file)?;
+        let copy = file.join("..").join(&crate::copy::unique_name("._COPYING_"));
+        let options = WriteOptions {
+            block_size: old.block_size,
+            replication: Some(old.replication.into()),
+            permission: 0o600,
+            ..WriteOptions::default()
+        };
+        self.call(file, self.client.check_access(file.path(), FsAction::Write))?;
+        let mut sink = self.sink(file, self.call(file, self.client.create(copy.path(), options))?);
+        let replace = || {
+            let mut kept = io::BufReader::with_capacity(1 << 20, self.open(file)?.take(len));
+            io::copy(&mut kept, &mut sink).at(file)?;
+            sink.finish()?;
+            [Change::Owner(&old.owner), Change::Group(&old.group)]
+                .into_iter()
+                .chain([Change::Permissions(old.permissions)])
+                .try_for_each(|change| self.change(&copy, change))?;
+            self.replace(&copy, file)
+        };
+        replace().inspect_err(|_| drop(self.delete(&copy)))
+    }
+}
+
+impl FileSystem for Hdfs {
+    fn status(&self, location: &Location) -> Result<Status> {
+        let found = self.call(location, self.client.get_file_info(location.path()))?;
+        Ok(describe(location, found))
+    }
+
+    fn list(&self, folder: &Location) -> Result<Vec<Status>> {
+        let found = self.call(folder, self.client.list_status(folder.path(), false))?;
+        let found: Vec<_> = found.into_iter().map(|entry| describe(folder, entry)).collect();
+        match &found[..] {
+            [itself] if itself.location == *folder => Err(Errno::NOTDIR).at(folder),
+            // The name node keeps a folder sorted by its names' bytes.
+            _ => Ok(found),
+        }
+    }
+
+    fn open(&self, file: &Location) -> Result<Box<dyn Source>> {
+        let (reader, link) = (self.call(file, self.client.read(file.path()))?, self.link.clone());
+        let len = reader.file_length() as u64;
+        let fetch = move |range: std::ops::Range<u64>| {
+            let (start, len) = (range.start as usize, (range.end - range.start) as usize);
+            let (pieces, link) = (reader.read_range_stream(start, len), link.clone());
+            pieces.map_err(move |error| link.reword(error)).try_collect().boxed()
+        };
+        Ok(Box::new(RangedSource::new(self.link.runtime, len, Box::new(fetch))))
+    }
+
+    fn create(&self, file: &Location) -> Result<Box<dyn Sink>> {
+        let options = WriteOptions::default().overwrite(true);
+        Ok(self.sink(file, self.call(file, self.client.create(file.path(), options))?))
+    }
+
+    fn append(&self, file: &Location) -> Result<Box<dyn Sink>> {
+        Ok(self.sink(file, self.call(file, self.client.append(file.path()))?))
+    }
+
+    fn mkdirs(&self, folder: &Location) -> Result<()> {
+        self.call(folder, self.client.mkdirs(folder.path(), 0o777, true))
+    }
+
+    fn rename(&self, from: &Location, to: &Location) -> Result<()> {
+        self.relink(from, to, false)
+    }
+
+    fn replace(&self, from: &Location, to: &Location) -> Result<()> {
+        self.relink(from, to, true)
+    }
+
+    fn delete(&self, location: &Location) -> Result<()> {
+        let was_there = self.call(location, self.client.delete(location.path(), true))?;
+        if was_there { Ok(()) } else { Err(Errno::NOENT).at(location) }
+    }
+
+    fn delete_empty(&self, folder: &Location) -> Result<()> {
+        if !self.status(folder)?.is_dir {
+            return Err(Errno::NOTDIR).at(folder);
+        }
+        self.call(folder, self.client.delete(folder.path(), false)).map(drop)
+    }
+
+    fn server_trash(&self, location: &Location) -> Result<Option<Location>> {
+        let moved = self.client.trash(location.path()).map(|moved| match moved {
+            Err(HdfsError::TrashNotEnabled) => Ok(None),
+            moved => moved,
+        });
+        Ok(self.call(location, moved)?.map(|path| location.with_path(&path)))
+    }
+
+    fn change(&self, location: &Location, change: Change<'_>) -> Result<()> {
+        let (client, path) = (&self.client, location.path());
+        let millis = |time: SystemTime| {
+            time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+        };
+        let call = match change {
+            Change::Permissions(bits) => client.set_permission(path, bits).boxed(),
+            Change::Owner(name) => client.set_owner(path, Some(name), None).boxed(),
+            Change::Group(name) => client.set_owner(path, None, Some(name)).boxed(),
+            Change::Modified(time) => client.set_times(path, millis(time), UNCHANGED).boxed(),
+            Change::Accessed(time) => client.set_times(path, UNCHANGED, millis(time)).boxed(),
+            Change::Replication(copies) => {
+                client.set_replication(path, copies.into()).map(|set| set.map(drop)).boxed()
+            }
+            Change::Truncate(len) => return self.truncate(location, len),
+        };
+        self.call(location, call)
+    }
+
+    fn allows(&self, location: &Location, access: Access) -> Result<bool> {
+        let action = match access {
+            Access::Read => FsAction::Read,
+            Access::Write => FsAction::Write,
+        };
+        match self.call(location, self.client.check_access(location.path(), action)) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(false),
+            checked => checked.map(|()| true),
+        }
+    }
+}
+
+fn describe(near: &Location, found: FileStatus) -> Status {
+    Status {
+        location: near.with_path(&found.path),
+        is_dir: found.isdir,
+        is_link: false,
+        len: found.length as u64,
+        modified: UNIX_EPOCH + Duration::from_millis(found.modification_time),
+        accessed: UNIX_EPOCH + Duration::from_millis(found.access_time),
+        permissions: u32::from(found.permission) & 0o1777,
+        owner: found.owner.into(),
+        group: found.group.into(),
+        replication: found.replication.and_then(|copies| copies.try_into().ok()).unwrap_or(0),
+        block_size: found.blocksize,
+    }
+}
+
+impl Link {
+    fn run<T>(&self, call: impl Future<Output = hdfs_native::Result<T>>) -> io::Result<T> {
+        self.runtime.block_on(call).map_err(|error| self.reword(error))
+    }
+
+    /// Gives a failure the kind that a disk would give it, and drops the server's stack trace.
+    fn reword(&self, error: HdfsError) -> io::Error {
+        let said = |kind, text: &str| {
+            let cause = text.lines().next().unwrap_or_default();
+            io::Error::new(kind, format!("{cause} (name node {})", self.address))
+        };
+        match error {
+            HdfsError::FileNotFound(text) if text.contains("is not a file") => Errno::ISDIR.into(),
+            HdfsError::FileNotFound(_) => Errno::NOENT.into(),
+            HdfsError::AlreadyExists(text) if text.contains("lease") => {
+                said(ErrorKind::ResourceBusy, &text)
+            }
+            HdfsError::AlreadyExists(_) => Errno::EXIST.into(),
+            // The name node refuses a path through a file as a matter of permission.
+            HdfsError::PermissionDenied(text) if text.contains("is not a directory") => {
+                Errno::NOTDIR.into()
+            }
+            HdfsError::PermissionDenied(text) => said(ErrorKind::PermissionDenied, &text),
+            HdfsError::RPCError(class, text) | HdfsError::FatalRPCError(class, text) => {
+                match class.rsplit('.').next() {
+                    Some("ParentNotDirectoryException") => Errno::NOTDIR.into(),
+                    Some("PathIsNotEmptyDirectoryException") => Errno::NOTEMPTY.into(),
+                    _ => said(ErrorKind::Other, &text),
+                }
+            }
+            // Never the cause's own kind: a server that cannot be found is no missing file.
+            HdfsError::IOError(cause) => said(ErrorKind::Other, &crate::describe(&cause)),
+            other => said(ErrorKind::Other, &other.to_string()),
+        }
+    }
+}
+
+struct HdfsSink {
+    writer: FileWriter,
+    link: Link,
+    location: Location,
+}
+
+impl Write for HdfsSink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.link.run(self.writer.write_bytes(Bytes::copy_from_slice(bytes)))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Sink for HdfsSink {
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        self.link.run(self.writer.hsync()).at(&self.location)?;
+        self.close()
+    }
+
+    fn close(mut self: Box<Self>) -> Result<()> {
+        self.link.run(self.writer.close()).at(&self.location)
+    }
+}
