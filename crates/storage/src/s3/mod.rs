@@ -146,7 +146,7 @@ impl FileSystem for S3 {
                 false => self.bucket.copy(&entry.location, entry.len, &target).await,
             }
         };
-        self.runtime.block_on(all(below.iter().chain([&top]).map(|entry| copy(entry))))?;
+        self.runtime.block_on(all(below.iter().chain([&top]).map(copy)))?;
         self.remove(&top, &below)
     }
 
