@@ -5,6 +5,8 @@
 
 mod example;
 mod install;
+mod jobs;
+mod logs;
 mod run;
 mod setup;
 
@@ -34,6 +36,8 @@ Example:
 enum Verb {
     Run(Box<run::Run>),
     Example(example::Example),
+    Jobs(jobs::Jobs),
+    Logs(logs::Logs),
     Install(install::Install),
     #[command(subcommand)]
     Setup(setup::Setup),
@@ -69,6 +73,8 @@ fn dispatch() -> anyhow::Result<u8> {
     match Verb::parse_from(&args) {
         Verb::Run(verb) => verb.execute(),
         Verb::Example(verb) => verb.execute(),
+        Verb::Jobs(verb) => verb.execute(),
+        Verb::Logs(verb) => verb.execute(),
         Verb::Install(verb) => verb.execute(),
         Verb::Setup(verb) => verb.execute(),
     }

@@ -3,7 +3,7 @@
 use howdah_settings::Settings;
 
 use crate::generic::GenericOptions;
-use crate::{Result, admin, jar, namenode, streaming};
+use crate::{Result, admin, jar, jobs, namenode, streaming};
 
 /// Runs a command, given the site's settings and the words after its name. Returns the exit code.
 pub(crate) type Run = fn(Settings, &[String]) -> Result<u8>;
@@ -16,16 +16,22 @@ pub(crate) struct Command {
     pub run: Run,
 }
 
-pub(crate) const HADOOP: &[Command] = &[FS, DFS, JAR, STREAMING, NAMENODE, VERSION];
+pub(crate) const HADOOP: &[Command] = &[FS, DFS, JAR, STREAMING, NAMENODE, JOB, QUEUE, VERSION];
 pub(crate) const HDFS: &[Command] = &[DFS, GETCONF, NAMENODE, VERSION];
-pub(crate) const MAPRED: &[Command] = &[STREAMING, VERSION];
-pub(crate) const YARN: &[Command] = &[JAR, VERSION];
+pub(crate) const MAPRED: &[Command] = &[STREAMING, JOB, QUEUE, VERSION];
+pub(crate) const YARN: &[Command] = &[JAR, APPLICATION, APP, LOGS, VERSION];
 
 const FS: Command = Command { name: "fs", summary: "list, copy and remove files", run: file_shell };
 const DFS: Command = Command { name: "dfs", ..FS };
 const GETCONF: Command =
     Command { name: "getconf", summary: "print a setting: -confKey NAME", run: admin::getconf };
 const JAR: Command = Command { name: "jar", summary: "run the job in a jar", run: jar::run };
+const JOB: Command =
+    Command { name: "job", summary: "list, inspect and kill jobs", run: jobs::job };
+const QUEUE: Command = Command { name: "queue", summary: "describe the queues", run: jobs::queue };
+const APPLICATION: Command = Command { name: "application", run: jobs::application, ..JOB };
+const APP: Command = Command { name: "app", ..APPLICATION };
+const LOGS: Command = Command { name: "logs", summary: "print a job's task logs", run: jobs::logs };
 const NAMENODE: Command = Command {
     name: "namenode",
     summary: "with -format: get the embedded store ready",

@@ -24,6 +24,9 @@ pub enum Error {
     /// A job cannot be described as it was asked for.
     #[error(transparent)]
     Job(#[from] howdah_engine::Failure),
+    /// The history of jobs cannot be read.
+    #[error(transparent)]
+    History(#[from] howdah_history::Error),
     /// A local file cannot be read or written.
     #[error("{}: {cause}", path.display())]
     File {

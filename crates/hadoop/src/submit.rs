@@ -39,6 +39,8 @@ impl Observer for JobLog {
         self.has_reducers = plan.brief.job.reducers > 0;
         let submitter = Logger("mapreduce.JobSubmitter");
         submitter.info(format_args!("number of splits:{}", plan.maps.len()));
+        let client = Logger("impl.YarnClientImpl");
+        client.info(format_args!("Submitted application application_{}", id.digits()));
         LOG.info(format_args!("Running job: {id}"));
         self.progress(Duration::ZERO, (0, 0));
     }
@@ -85,7 +87,8 @@ impl Observer for JobLog {
     }
 }
 
-fn list(counters: &Counters) -> String {
+/// The counters as Hadoop lists them.
+pub(crate) fn list(counters: &Counters) -> String {
     let mut text = format!("Counters: {}", counters.count());
     let mut group = None;
     for (counter, amount) in counters.iter() {
