@@ -1,7 +1,7 @@
 //! One run of a job, or of a chain of jobs: from paths and options to the engine's description.
 
 use howdah_engine::{Counters, CustomSplit, Files, Input, JobId, Output, Program};
-use howdah_formats::{Api, OutputFormat, SplitRules};
+use howdah_formats::{Api, InputFormat, OutputFormat, SplitRules};
 use howdah_settings::Settings;
 use howdah_storage::{Bare, Location, Storage};
 
@@ -149,9 +149,15 @@ impl<'r> Run<'r> {
         for spec in &self.side_files {
             job.ship(storage, spec, self.runner.bare, false)?;
         }
-        let batches = (pipeline.any_splits && job.reducers > 0).then(|| job.resources.slots());
+        let rules = SplitRules {
+            api: Api::New,
+            // Without reducers the maps are the part files, of which Hadoop has one for each file.
+            batch_files: job.reducers > 0,
+            batches: pipeline.any_splits.then(|| job.resources.slots() as u64),
+            ..SplitRules::from_settings(&self.settings)?
+        };
         let origins = pipeline.origins(&self.settings)?;
-        job.inputs = self.reading.describe(name, &origins, &self.settings, batches)?;
+        job.inputs = self.reading.describe(name, &origins, &self.settings, &rules)?;
         Ok(job)
     }
 
@@ -185,7 +191,7 @@ impl Reading {
         name: &str,
         origins: &[Origin],
         settings: &Settings,
-        batches: Option<usize>,
+        rules: &SplitRules,
     ) -> Result<Vec<Input>> {
         let readers = origins.iter().filter(|origin| matches!(origin, Origin::Files(_))).count();
         let given = self.inputs.len();
@@ -201,9 +207,8 @@ impl Reading {
                 let files = Files::configured(paths, self.bare, settings)?;
                 let format = self.format.as_ref().map_or(Ok(own.clone()), |f| f.input(settings))?;
                 // Where the lines of each map are counted out, no two such shares may be joined.
-                let batch_files = !matches!(format, howdah_formats::InputFormat::NLine { .. });
-                let batches = batches.map(|batches| batches as u64);
-                let rules = SplitRules { api: Api::New, batch_files, batches, ..files.rules };
+                let batch_files = rules.batch_files && !matches!(format, InputFormat::NLine { .. });
+                let rules = SplitRules { batch_files, ..rules.clone() };
                 Ok(Input::Files(Files { format, rules, ..files }))
             }
             Origin::Tasks(count @ ..=MAX_TASKS) => {

@@ -4,6 +4,9 @@
 //! [`Example`] that lists it in [`EXAMPLES`].
 
 mod args;
+mod teragen;
+mod terasort;
+mod teravalidate;
 mod wordcount;
 
 use std::fmt::Write;
@@ -13,7 +16,8 @@ use howdah_api::{Jobs, Result, Runner};
 pub use crate::args::Usage;
 
 /// Every program, by name.
-pub const EXAMPLES: &[Example] = &[wordcount::EXAMPLE];
+pub const EXAMPLES: &[Example] =
+    &[teragen::EXAMPLE, terasort::EXAMPLE, teravalidate::EXAMPLE, wordcount::EXAMPLE];
 
 /// A program that runs one or more jobs.
 pub struct Example {
