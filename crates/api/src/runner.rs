@@ -20,7 +20,7 @@ pub struct Runner {
 
 impl Runner {
     pub(crate) fn new(jobs: Jobs) -> Runner {
-        let submit = Box::new(|job, catalog: &Catalog| howdah_engine::run(job, catalog, &mut []));
+        let submit = Box::new(|job, catalog: &Catalog| howdah_history::run(job, catalog, &mut []));
         Runner { jobs, settings: Settings::default(), bare: Bare::Local, submit }
     }
 

@@ -77,6 +77,8 @@ impl<J: Job> Trial<J> {
         let folder = tempfile::tempdir()?;
         let path = |name: &str| folder.path().join(name).to_string_lossy().into_owned();
         let runner = Jobs::new().with::<J>().start().with_settings(self.settings);
+        // A test has no place in the user's history.
+        let runner = runner.with_engine(|job, catalog| howdah_engine::run(job, catalog, &mut []));
         let mut run = runner.job(&self.job).output(path("output"));
         for (index, input) in self.inputs.iter().enumerate() {
             let file = path(&format!("input-{index}"));
