@@ -8,7 +8,7 @@ use howdah_engine::{Catalog, Cause, Job, Summary};
 use howdah_examples::{EXAMPLES, Usage};
 use howdah_settings::Settings;
 
-use crate::run::report::{Report, warn};
+use crate::run::report::Report;
 use crate::run::{INTERRUPTED, parse_setting};
 
 /// Run one of the bundled programs, which are Hadoop's examples
@@ -43,7 +43,6 @@ impl Example {
         let mut settings = Settings::default();
         self.settings.iter().for_each(|(name, value)| settings.set(name, value));
         settings.expand()?;
-        settings.misspellings().for_each(warn);
         let runner = howdah_examples::jobs().start().with_settings(settings).with_engine(submit);
         let args: Vec<_> = self.args.iter().map(String::as_str).collect();
         let Err(error) = (example.main)(&runner, &args) else { return Ok(0) };
@@ -65,8 +64,8 @@ fn submit(job: Job, catalog: &Catalog) -> Result<Summary, howdah_engine::Error> 
     // What one job of a chain hands to the next is hidden, and is no result.
     let folder = folder.filter(|folder| !folder.name().starts_with('.')).map(ToString::to_string);
     let mut report = Report::default();
-    let summary = howdah_history::run(job, catalog, &mut [&mut report])?;
+    let finished = report.follow(job, catalog)?;
     // The job has succeeded, whether or not the terminal is still there.
-    let _ = report.summarise(&summary.counters, folder.as_deref());
-    Ok(summary)
+    let _ = report.summarise(&finished, folder.as_deref());
+    Ok(finished.summary)
 }

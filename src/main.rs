@@ -7,6 +7,7 @@ mod example;
 mod install;
 mod jobs;
 mod logs;
+mod replay;
 mod run;
 mod setup;
 
@@ -38,6 +39,8 @@ enum Verb {
     Example(example::Example),
     Jobs(jobs::Jobs),
     Logs(logs::Logs),
+    Check(Box<run::Check>),
+    Replay(replay::Replay),
     Install(install::Install),
     #[command(subcommand)]
     Setup(setup::Setup),
@@ -75,6 +78,8 @@ fn dispatch() -> anyhow::Result<u8> {
         Verb::Example(verb) => verb.execute(),
         Verb::Jobs(verb) => verb.execute(),
         Verb::Logs(verb) => verb.execute(),
+        Verb::Check(verb) => verb.execute(),
+        Verb::Replay(verb) => verb.execute(),
         Verb::Install(verb) => verb.execute(),
         Verb::Setup(verb) => verb.execute(),
     }

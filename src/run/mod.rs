@@ -1,5 +1,6 @@
 //! `howdah run`: `cat INPUT | map | sort | reduce`, on every core.
 
+mod check;
 pub mod report;
 mod scratch;
 
@@ -10,12 +11,13 @@ use std::path::{Path, PathBuf};
 use std::{env, iter};
 
 use anyhow::anyhow;
-use howdah_engine::{Cause, Files, Input, Job, Output, Role};
+use howdah_engine::{Cause, Error as JobError, Files, Input, Job, Output, Role, Skip};
 use howdah_formats::OutputFormat;
 use howdah_settings::{Settings, parse_size};
-use howdah_storage::{Bare, Location, Storage};
+use howdah_storage::{Bare, Location, SKIPPED_FOLDER, Storage};
 use howdah_streaming::{Command, Syntax};
 
+pub use self::check::Check;
 use self::report::{Report, warn};
 use self::scratch::Scratch;
 
@@ -64,6 +66,9 @@ pub struct Run {
     /// Howdah's own memory budget, such as 100M; data beyond it spills to disk
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
+    /// Set aside up to N input records that make the mapper fail, under _skipped/ in the output
+    #[arg(long, value_name = "N")]
+    skip_bad_records: Option<u64>,
     /// Any Hadoop setting
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = parse_setting)]
     settings: Vec<(String, String)>,
@@ -96,22 +101,29 @@ impl Run {
         let printed = scratch.path("result");
         let job = self.describe(&scratch, &printed)?;
         let mut report = Report::default();
-        let summary =
-            match howdah_history::run(job, &howdah_streaming::catalog(), &mut [&mut report]) {
-                Err(howdah_engine::Error::Failed(failure)) if *failure.cause() == Cause::Killed => {
-                    return Ok(INTERRUPTED);
+        let finished = match report.follow(job, &howdah_streaming::catalog()) {
+            Err(JobError::Failed(failure)) if *failure.cause() == Cause::Killed => {
+                return Ok(INTERRUPTED);
+            }
+            Err(JobError::Output(error @ howdah_storage::Error::OutputExists(_))) => {
+                return Err(anyhow!("{error}; --overwrite replaces an earlier job's output"));
+            }
+            Err(JobError::Failed(failure)) => {
+                let kept = report.id.map(|id| howdah_explain::keep_piped(id, &scratch.kept()));
+                if let Some(Err(error)) = kept {
+                    warn(format_args!("the piped input cannot be kept for a replay: {error}"));
                 }
-                Err(howdah_engine::Error::Output(
-                    error @ howdah_storage::Error::OutputExists(_),
-                )) => {
-                    return Err(anyhow!("{error}; --overwrite replaces an earlier job's output"));
-                }
-                result => result?,
-            };
+                return Err(failure.into());
+            }
+            result => result?,
+        };
         if self.output.is_none() {
             print_parts(&printed, &report.part_ranks)?;
         }
-        report.summarise(&summary.counters, self.output.as_deref())?;
+        report.summarise(&finished, self.output.as_deref())?;
+        if self.output.is_none() {
+            show_skipped(&printed.join(SKIPPED_FOLDER))?;
+        }
         Ok(0)
     }
 
@@ -120,7 +132,6 @@ impl Run {
         let mut settings = Settings::default();
         self.settings.iter().for_each(|(name, value)| settings.set(name, value));
         settings.expand()?;
-        settings.misspellings().for_each(warn);
         let storage = Storage::new(&settings);
 
         let shell = |line: &str| Command::new(line, Syntax::Shell);
@@ -133,6 +144,9 @@ impl Run {
         (job.policy.map.attempts, job.policy.reduce.attempts, job.policy.timeout) = (1, 1, None);
         job.configure(settings)?;
         job.resources.memory = self.memory.or(job.resources.memory);
+        if let Some(limit) = self.skip_bad_records {
+            job.policy.map.skip = (limit > 0).then_some(Skip::PerJob(limit));
+        }
         job.reducers = match self.reducers {
             Some(Reducers::Auto) => job.resources.slots() as u32,
             Some(Reducers::Count(count)) => count,
@@ -209,4 +223,12 @@ fn print_parts(folder: &Path, ranks: &[u32]) -> io::Result<()> {
         io::copy(&mut File::open(part)?, &mut out)?;
     }
     out.flush()
+}
+
+/// Without `-o` there is no folder to keep what was set aside, so it goes to standard error.
+fn show_skipped(folder: &Path) -> io::Result<()> {
+    let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.sort();
+    files.iter().try_for_each(|file| io::copy(&mut File::open(file)?, &mut io::stderr()).map(drop))
 }

@@ -4,7 +4,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use howdah_engine::{Counter, Counters, Event, Observer, Plan, Verdict};
+use howdah_engine::{Catalog, Counter, Error, Event, Job, JobId, Observer, Phase, Plan, Verdict};
+use howdah_explain::{Finished, Grammar};
+use howdah_storage::SKIPPED_FOLDER;
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 
 const STEPS: f32 = 1000.0;
@@ -14,6 +16,8 @@ const STEPS: f32 = 1000.0;
 pub struct Report {
     /// Only on a terminal.
     bar: Option<ProgressBar>,
+    /// Known once the job has begun.
+    pub id: Option<JobId>,
     maps: usize,
     reducers: u32,
     elapsed: Duration,
@@ -23,6 +27,7 @@ pub struct Report {
 
 impl Observer for Report {
     fn begin(&mut self, plan: &Plan) {
+        self.id = Some(plan.brief.id);
         (self.maps, self.reducers) = (plan.maps.len(), plan.brief.job.reducers);
         self.part_ranks = match self.reducers {
             0 => plan.maps.iter().map(|map| map.position).collect(),
@@ -42,9 +47,10 @@ impl Observer for Report {
                 bar.set_position((share * STEPS) as u64);
                 bar.set_message(phase);
             }
-            (Event::AttemptEnded { verdict: Verdict::Retried, outcome, .. }, bar) => {
+            (Event::AttemptEnded { attempt, verdict: Verdict::Retried, outcome }, bar) => {
                 let Some(failure) = &outcome.failure else { return };
-                let say = || warn(format_args!("trying again, because {failure}"));
+                let (task, how) = (attempt.task, failure.in_brief());
+                let say = || warn(format_args!("trying {task} again: {how}"));
                 bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
             }
             (Event::JobEnded { .. }, Some(bar)) => bar.finish_and_clear(),
@@ -54,12 +60,27 @@ impl Observer for Report {
 }
 
 impl Report {
+    /// Runs a job under its eyes.
+    pub fn follow(&mut self, job: Job, catalog: &Catalog) -> Result<Finished, Error> {
+        howdah_explain::run(job, catalog, Grammar::Howdah, self, &|text| warn(text))
+    }
+
     /// Closes a successful run.
-    pub fn summarise(&self, counters: &Counters, folder: Option<&str>) -> io::Result<()> {
+    pub fn summarise(&self, finished: &Finished, folder: Option<&str>) -> io::Result<()> {
+        let counters = &finished.summary.counters;
         let total = |counter| counters.get(counter).unwrap_or(0) as u64;
         let left_out = total(Counter::FAILED_MAPS) + total(Counter::FAILED_REDUCES);
         if left_out > 0 {
             warn(format_args!("{left_out} of the job's attempts failed"));
+        }
+        for (phase, things) in [(Phase::Map, "records"), (Phase::Reduce, "keys")] {
+            let place = folder.map(|folder| format!(", in {folder}/{SKIPPED_FOLDER}"));
+            if let count @ 1.. = total(Counter::skipped(phase)) {
+                warn(format_args!(
+                    "fatal {things} set aside: {count}{}",
+                    place.unwrap_or_default()
+                ));
+            }
         }
         if self.bar.is_none() {
             return Ok(());
@@ -86,6 +107,7 @@ impl Report {
         for (counter, amount) in counters.iter().filter(|(counter, _)| is_users_own(*counter)) {
             writeln!(out, "count   {}, {}: {amount}", counter.group, counter.name)?;
         }
+        writeln!(out, "cpu     {}", finished.cpu)?;
         let place = folder.map(|folder| format!("; the result is in {folder}")).unwrap_or_default();
         writeln!(out, "done    in {:.2} s{place}", self.elapsed.as_secs_f64())
     }

@@ -38,6 +38,12 @@ impl Scratch {
         self.folder.path().join(name)
     }
 
+    /// The files that [`keep`](Self::keep) has made.
+    pub fn kept(&self) -> Vec<PathBuf> {
+        let entries = self.folder.path().read_dir().into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
+    }
+
     /// Copies a stream into a file, which can be split and read again, and returns the file's path.
     pub fn keep(&self, name: &str, mut stream: impl Read) -> anyhow::Result<String> {
         let path = self.path(name);

@@ -105,6 +105,15 @@ impl Failure {
         !(self.0.settled || matches!(self.0.cause, Cause::Permanent(_)))
     }
 
+    /// What went wrong in a few words, for an attempt that is not the last.
+    pub fn in_brief(&self) -> String {
+        match self.cause() {
+            Cause::Program { exit, .. } => format!("its program {exit}"),
+            Cause::Timeout(_) => "it timed out".to_owned(),
+            other => other.to_string(),
+        }
+    }
+
     /// Adds something to be said about it, after all the rest.
     pub fn with_note(mut self, note: impl Into<String>) -> Failure {
         self.0.notes.push(note.into());

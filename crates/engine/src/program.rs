@@ -99,6 +99,13 @@ impl Default for Catalog {
 }
 
 impl Catalog {
+    /// Teaches it all that `other` knows.
+    pub fn with(mut self, other: &Catalog) -> Catalog {
+        self.mappers.extend(other.mappers.clone());
+        self.reducers.extend(other.reducers.clone());
+        self
+    }
+
     /// Teaches it a kind of mapper.
     pub fn add_mapper(
         &mut self,

@@ -3,7 +3,11 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use howdah_engine::{Catalog, Counters, Event, Job, JobId, Observer, Plan, Summary, Verdict};
+use howdah_engine::{
+    AttemptId, Catalog, Cause, Counters, Event, Failure, Job, JobId, Observer, Plan, Summary,
+    Verdict,
+};
+use howdah_explain::Grammar;
 
 use crate::log::{self, Logger};
 
@@ -13,8 +17,15 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Runs `job` to its end. A failure after its start has been logged; an earlier one has not.
 pub(crate) fn submit(job: Job, catalog: &Catalog) -> Result<Summary, howdah_engine::Error> {
-    job.settings.misspellings().for_each(|warning| Logger("conf.Configuration").warn(warning));
-    howdah_history::run(job, catalog, &mut [&mut JobLog::default()])
+    let mut log = JobLog::default();
+    let warn = |text: &str| LOG.warn(text);
+    let result = howdah_explain::run(job, catalog, Grammar::Hadoop, &mut log, &warn);
+    match &result {
+        Ok(finished) => LOG.info(format_args!("CPU time: {}", finished.cpu)),
+        Err(howdah_engine::Error::Failed(failure)) => log.fail(failure),
+        Err(_) => {}
+    }
+    result.map(|finished| finished.summary)
 }
 
 /// The reader of a job's events that writes Hadoop's log.
@@ -24,9 +35,34 @@ struct JobLog {
     has_reducers: bool,
     /// The percentages of the last progress line, and when it was written.
     shown: ((u32, u32), Duration),
+    /// A task's last attempt and how it failed. If the job fails of it, the full report is given.
+    held: Option<(AttemptId, String)>,
 }
 
 impl JobLog {
+    /// Logs the attempt that is held. mrjob shows what follows the first line as the probable cause.
+    fn release(&mut self, id: JobId) {
+        if let Some((attempt, how)) = self.held.take() {
+            LOG.info(format_args!("Task Id : {}, Status : FAILED", attempt.name(id)));
+            log::plain(format_args!("Error: {how}"));
+        }
+    }
+
+    /// Ends the log with the report of the job's failure, where the user looks first.
+    fn fail(&mut self, failure: &Failure) {
+        let Some(id) = self.id else { return };
+        let reason = match &mut self.held {
+            Some((attempt, how)) if Some(*attempt) == failure.attempt() => {
+                *how = failure.to_string();
+                format!("Task failed {}", attempt.task.name(id))
+            }
+            _ => failure.to_string(),
+        };
+        self.release(id);
+        let state = if *failure.cause() == Cause::Killed { "KILLED" } else { "FAILED" };
+        LOG.info(format_args!("Job {id} failed with state {state} due to: {reason}"));
+    }
+
     fn progress(&mut self, at: Duration, percent @ (map, reduce): (u32, u32)) {
         LOG.info(format_args!(" map {map}% reduce {reduce}%"));
         self.shown = (percent, at);
@@ -59,15 +95,15 @@ impl Observer for JobLog {
                 verdict: verdict @ (Verdict::Retried | Verdict::Failed),
                 outcome,
             } => {
-                // mrjob shows the lines that follow as the probable cause.
-                LOG.info(format_args!("Task Id : {}, Status : FAILED", attempt.name(id)));
                 let Some(failure) = &outcome.failure else { return };
-                match verdict {
-                    Verdict::Retried => log::plain(format_args!("Error: {}", failure.cause())),
-                    _ => log::plain(format_args!("Error: {failure}")),
+                self.release(id);
+                self.held = Some((*attempt, failure.in_brief()));
+                if *verdict == Verdict::Retried {
+                    self.release(id);
                 }
             }
             Event::JobEnded { counters, failure: None } => {
+                self.release(id);
                 let done = (100, if self.has_reducers { 100 } else { 0 });
                 if self.shown.0 != done {
                     self.progress(at, done);
@@ -75,13 +111,7 @@ impl Observer for JobLog {
                 LOG.info(format_args!("Job {id} completed successfully"));
                 LOG.info(list(counters));
             }
-            Event::JobEnded { counters, failure: Some(failure) } => {
-                let cause = failure.cause();
-                let killed = *cause == howdah_engine::Cause::Killed;
-                let state = if killed { "KILLED" } else { "FAILED" };
-                LOG.info(format_args!("Job {id} failed with state {state} due to: {cause}"));
-                LOG.info(list(counters));
-            }
+            Event::JobEnded { counters, .. } => LOG.info(list(counters)),
             _ => {}
         }
     }

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use howdah_engine::JobId;
 
 use crate::error::At;
-use crate::format::{EVENTS, PLAN};
 use crate::{Error, RecordedJob, Result, State};
 
 /// A folder of recorded jobs.
@@ -22,7 +21,7 @@ pub struct History {
 pub struct Limits {
     /// The number of jobs.
     pub jobs: usize,
-    /// The size of their plans and events.
+    /// The size of their files.
     pub bytes: u64,
 }
 
@@ -68,8 +67,8 @@ impl History {
         let mut bytes = 0;
         for (newer, id) in self.ids()?.into_iter().enumerate() {
             let folder = self.folder(id);
-            let size = |name| fs::metadata(folder.join(name)).map_or(0, |file| file.len());
-            bytes += size(PLAN) + size(EVENTS);
+            let files = fs::read_dir(&folder).into_iter().flatten().flatten();
+            bytes += files.filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>();
             let fits = newer == 0 || (newer < limits.jobs && bytes <= limits.bytes);
             if fits || self.open(id).is_ok_and(|job| job.state() == State::Running) {
                 continue;

@@ -52,9 +52,9 @@ fn sizes_take_suffixes_and_never_wrap() {
 
 #[test]
 fn a_refused_setting_may_keep_its_default() {
-    assert!(settings(&[("mapred.skip.map.max.skip.records", "0")]).check_supported().is_ok());
-    let error = settings(&[("mapred.skip.map.max.skip.records", "1")]).check_supported();
-    assert!(error.unwrap_err().to_string().contains("mapreduce.map.skip.maxrecords=1"));
+    assert!(settings(&[("stream.recordreader.slowmatch", "false")]).check_supported().is_ok());
+    let error = settings(&[("mapred.skip.out.dir", "bad")]).check_supported();
+    assert!(error.unwrap_err().to_string().contains("mapreduce.job.skip.outdir=bad"));
 }
 
 #[test]

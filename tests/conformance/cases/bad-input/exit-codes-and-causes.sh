@@ -9,7 +9,7 @@ job 'already exists' -input "$D/in" -output "$D/in" -mapper cat
 job absent -input "$D/absent" -output "$D/out" -mapper cat
 job many -input "$D/in" -output "$D/out" -numReduceTasks many
 job com.example.Mine -input "$D/in" -output "$D/out" -partitioner com.example.Mine
-job skip.maxrecords -input "$D/in" -output "$D/out" -D mapred.skip.map.max.skip.records=1
+job skip.outdir -input "$D/in" -output "$D/out" -D mapred.skip.out.dir=bad
 printf 'seq 1 5000 >&2\necho "last $1" >&2\nexit 7\n' >fail.sh
 job 'last words' -files fail.sh -input "$D/in" -output "$D/out" -mapper 'sh fail.sh words'
 hadoop fs -test -e "$D/out" || echo "no output folder"
