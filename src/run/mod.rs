@@ -48,6 +48,10 @@ pub struct Run {
     /// on each core
     #[arg(long, value_name = "N", value_parser = parse_reducers)]
     reducers: Option<Reducers>,
+    /// Give each reducer a range of the keys, so that the parts follow each other in key order. The
+    /// mapper is first run on a sample of the input
+    #[arg(long)]
+    total_order: bool,
     /// How many pieces to cut the input into
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     maps: Option<u32>,
@@ -131,6 +135,9 @@ impl Run {
     fn describe(&self, scratch: &Scratch, printed: &Path) -> anyhow::Result<Job> {
         let mut settings = Settings::default();
         self.settings.iter().for_each(|(name, value)| settings.set(name, value));
+        if self.total_order {
+            settings.set("howdah.total.order", "true");
+        }
         settings.expand()?;
         let storage = Storage::new(&settings);
 

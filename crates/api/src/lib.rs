@@ -47,8 +47,9 @@ pub use error::{Error, Result};
 pub use field::{Bytes, Datum, Field, Max, Min, Sum};
 pub use format::Format;
 pub use howdah_engine::{Counter, Counters};
-pub use howdah_formats::{DataType, Schema, java_double};
+pub use howdah_formats::{DataType, Schema, java_double, tuple_writable};
 pub use howdah_settings::Settings;
+pub use howdah_storage::split_paths;
 pub use job::{Job, Jobs};
 pub use map::Mapper;
 pub use out::Out;
@@ -56,6 +57,8 @@ pub use pipeline::{Mapped, Pipeline};
 pub use reduce::{Reducer, Values};
 pub use run::Run;
 pub use runner::Runner;
-pub use source::{Blocks, Lines, Pairs, Record, Rows, Source, Tasks, Untyped, Utf8, Words};
+pub use source::{
+    Blocks, Lines, Matches, Pairs, Record, Rows, Source, Tasks, Untyped, Utf8, Words,
+};
 pub use task::Task;
 pub use trial::{Trial, TrialOutput};

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use howdah_engine::Chunk;
 use howdah_formats::{Batch, DataType, InputFormat, Schema, lines, words};
+use howdah_pattern::Pattern;
 use howdah_settings::Settings;
 
 use crate::map::{PerTask, Shared};
@@ -116,6 +117,26 @@ impl<S: for<'a> Source<Item<'a> = &'a [u8]>> Source for Utf8<S> {
     #[inline]
     fn for_each(&self, chunk: &Chunk, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
         self.0.for_each(chunk, |bytes| visit(String::decode(bytes)?))
+    }
+}
+
+/// Each match of a regular expression in each line, as `&str`.
+pub struct Matches(Pattern);
+
+impl Matches {
+    /// Finds a pattern in Java's syntax, and gives one of its groups; 0 is the whole match.
+    pub fn new(pattern: &str, group: usize) -> Result<Matches> {
+        Ok(Matches(Pattern::new(pattern, group)?))
+    }
+}
+
+impl Source for Matches {
+    type Item<'a> = &'a str;
+
+    #[inline]
+    fn for_each(&self, chunk: &Chunk, visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        let visited = self.0.for_each(chunk.batch, &chunk.schema.value, visit, Error::from);
+        visited.map_err(|error| error.at(&chunk.range.location))
     }
 }
 

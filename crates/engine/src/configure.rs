@@ -14,6 +14,7 @@ use crate::{Failure, Files, Job, Output, Phase, PhasePolicy, Result, Routing, Sh
 
 const COMPARATOR: &str = "mapreduce.job.output.key.comparator.class";
 const PARTITIONER: &str = "mapred.partitioner.class";
+const TOTAL_ORDER: &str = "howdah.total.order";
 const INPUT_FORMAT: &str = "mapred.input.format.class";
 const OUTPUT_FORMAT: &str = "mapred.output.format.class";
 
@@ -38,7 +39,18 @@ impl Job {
             let order = KeyOrder::from_settings(&settings)?;
             self.order = order.ok_or_else(|| not_built_in(&settings, COMPARATOR))?;
         }
-        if settings.get(PARTITIONER).is_some() {
+        if settings.flag(TOTAL_ORDER, false)? {
+            if settings.get(PARTITIONER).is_some() {
+                return Err(settings
+                    .invalid(PARTITIONER, "a total order has no partitioner")
+                    .into());
+            }
+            self.routing = Routing::TotalOrder;
+        } else if settings.get(PARTITIONER).and_then(hadoop_class) == Some("TotalOrderPartitioner")
+        {
+            let path = settings.get("mapreduce.totalorderpartitioner.path");
+            self.routing = Routing::PartitionFile(path.unwrap_or("_partition.lst").to_owned());
+        } else if settings.get(PARTITIONER).is_some() {
             let rule = Partitioner::from_settings(&settings)?;
             self.routing = Routing::By(rule.ok_or_else(|| not_built_in(&settings, PARTITIONER))?);
         }

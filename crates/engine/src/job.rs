@@ -73,7 +73,9 @@ impl Job {
     pub fn layout(&self) -> Layout {
         let partitioner = match &self.routing {
             Routing::By(partitioner) => Some(partitioner.clone()),
-            Routing::TotalOrder => Some(Partitioner::Ranges(Vec::new())),
+            Routing::TotalOrder | Routing::PartitionFile(_) => {
+                Some(Partitioner::Ranges(Vec::new()))
+            }
             Routing::Program => None,
         };
         Layout { partitioner, partitions: self.reducers, ..self.undivided_layout() }
@@ -121,6 +123,8 @@ pub enum Routing {
     By(Partitioner),
     /// By ranges chosen from a sample of the map output, so that the parts follow in key order.
     TotalOrder,
+    /// By ranges that start at the keys of a SequenceFile: a shipped file's name, or a path.
+    PartitionFile(String),
     /// The mapper or combiner says, with [`Emitter::emit_to`](crate::Emitter::emit_to).
     Program,
 }

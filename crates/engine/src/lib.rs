@@ -17,6 +17,7 @@ mod interrupt;
 mod job;
 mod local;
 mod narrow;
+mod partition_file;
 mod plan;
 mod program;
 mod run;

@@ -62,6 +62,9 @@ pub fn run_on(
     if job.routing == Routing::TotalOrder && job.reducers > 1 {
         job.routing = sample::ranges(id, &job, &storage, catalog).map_err(Error::Setup)?;
     }
+    if let (Routing::PartitionFile(path), 2..) = (&job.routing, job.reducers) {
+        job.routing = crate::partition_file::ranges(path, &job, &storage).map_err(Error::Setup)?;
+    }
 
     let interrupts = Interrupts::catch();
     let staged = match &job.output {

@@ -22,13 +22,11 @@ pub fn wrong_count() -> Error {
 }
 
 /// Reads the argument that the usage calls `name`.
-#[allow(dead_code)]
 pub fn number<T: FromStr<Err: Display>>(name: &str, text: &str) -> Result<T> {
     text.parse().map_err(|error| wrong(format_args!("{name} cannot be \"{text}\": {error}")))
 }
 
 /// Prints a line of the answer. Unlike `println!`, it does not panic if nobody is reading.
-#[allow(dead_code)]
 pub fn say(line: impl Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }

@@ -3,11 +3,21 @@
 //! Each file is one program: its jobs, a `main` that reads its arguments and runs them, and the
 //! [`Example`] that lists it in [`EXAMPLES`].
 
+mod aggregatewordcount;
+mod aggregatewordhist;
 mod args;
+mod grep;
+mod join;
+mod multifilewc;
+mod secondarysort;
+mod sort;
 mod teragen;
 mod terasort;
 mod teravalidate;
 mod wordcount;
+mod wordmean;
+mod wordmedian;
+mod wordstandarddeviation;
 
 use std::fmt::Write;
 
@@ -16,8 +26,22 @@ use howdah_api::{Jobs, Result, Runner};
 pub use crate::args::Usage;
 
 /// Every program, by name.
-pub const EXAMPLES: &[Example] =
-    &[teragen::EXAMPLE, terasort::EXAMPLE, teravalidate::EXAMPLE, wordcount::EXAMPLE];
+pub const EXAMPLES: &[Example] = &[
+    aggregatewordcount::EXAMPLE,
+    aggregatewordhist::EXAMPLE,
+    grep::EXAMPLE,
+    join::EXAMPLE,
+    multifilewc::EXAMPLE,
+    secondarysort::EXAMPLE,
+    sort::EXAMPLE,
+    teragen::EXAMPLE,
+    terasort::EXAMPLE,
+    teravalidate::EXAMPLE,
+    wordcount::EXAMPLE,
+    wordmean::EXAMPLE,
+    wordmedian::EXAMPLE,
+    wordstandarddeviation::EXAMPLE,
+];
 
 /// A program that runs one or more jobs.
 pub struct Example {

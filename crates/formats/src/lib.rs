@@ -30,5 +30,5 @@ pub use input::{
 pub use print::print_as_text;
 pub use read::Reader;
 pub use record::java::{java_double, java_hash_bytes};
-pub use record::{Batch, DataType, Pairs, Schema};
+pub use record::{Batch, DataType, Pairs, Schema, tuple_writable};
 pub use write::{Compression, OutputFormat, Writer};

@@ -61,6 +61,10 @@ pub static TABLE: &[Setting] = table! {
             "The number of reducers; 0 makes the job map-only";
         Honoured "mapred.partitioner.class" [] = ""
             "The partitioner, as with `-partitioner`";
+        Honoured "howdah.total.order" [] = "false"
+            "Whether each reducer gets a sampled range of keys, so that the parts follow in key order";
+        Honoured "mapreduce.totalorderpartitioner.path" ["total.order.partitioner.path"] = ""
+            "The SequenceFile of keys at which `TotalOrderPartitioner` cuts; `_partition.lst` if unset";
         Honoured "mapreduce.partition.keypartitioner.options" ["mapred.text.key.partitioner.options"] = ""
             "The fields that `KeyFieldBasedPartitioner` hashes, such as `-k1,2`";
         Honoured "num.key.fields.for.partition" [] = ""

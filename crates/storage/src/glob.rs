@@ -11,6 +11,21 @@ use crate::{Bare, Error, Location, Result, Status, Storage};
 /// The most alternatives that the braces of one glob may stand for.
 const MAX_ALTERNATIVES: usize = 100_000;
 
+/// Cuts a list of paths at its commas, apart from those in a glob's `{a,b}` or after a backslash.
+pub fn split_paths(list: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut escaped) = (0_u32, false);
+    list.split(move |c| {
+        let plain = !escaped;
+        escaped = plain && c == '\\';
+        match c {
+            '{' if plain => depth += 1,
+            '}' if plain => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        plain && c == ',' && depth == 0
+    })
+}
+
 impl Storage {
     /// Describes all that a path or glob matches, in order of path. No match gives an empty list.
     ///

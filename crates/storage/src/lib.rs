@@ -24,7 +24,7 @@ pub use commit::{Existing, SKIPPED_FOLDER, StagedOutput};
 pub use copy::{Aside, PendingFile};
 pub use error::{Error, Result, describe};
 pub use file_system::{Access, Change, FileSystem, Sink, Source, Space, Status};
-pub use glob::Pattern;
+pub use glob::{Pattern, split_paths};
 pub use location::{Location, Volume};
 pub use resolve::Bare;
 pub use storage::Storage;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::java::{java_decimal, java_hash_bytes};
+use super::tuple_writable;
 use crate::typed_bytes;
 
 /// The type of a key or a value. In memory a field is its bare *payload*, as described here.
@@ -102,6 +103,12 @@ impl DataType {
             Self::Boolean => put(if integer(payload) == 0 { "false" } else { "true" }),
             Self::Null => put("(null)"),
             Self::TypedBytes => typed_bytes::render(payload, out),
+            Self::Other(_)
+                if tuple_writable::is_tuple(self)
+                    && let Some(text) = tuple_writable::render(payload) =>
+            {
+                out.extend(text)
+            }
             Self::Text | Self::Bytes | Self::Other(_) => render_hex(payload, b" ", out),
         }
     }

@@ -3,6 +3,7 @@
 mod batch;
 pub(crate) mod data_type;
 pub(crate) mod java;
+pub mod tuple_writable;
 pub(crate) mod writable;
 
 pub use batch::{Batch, Pairs};

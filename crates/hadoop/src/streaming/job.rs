@@ -35,23 +35,10 @@ pub(super) fn describe(options: &Options, mut settings: Settings) -> Result<Job>
 
 const INPUT_DIR: &str = "mapreduce.input.fileinputformat.inputdir";
 
-/// Each `-input` is a list with commas, apart from those in a glob's `{a,b}` or after a backslash.
+/// Each `-input` is a list.
 fn input_paths(options: &Options, settings: &Settings) -> Vec<String> {
     let lists = settings.get(INPUT_DIR).into_iter().chain(options.all("input"));
-    let split = |list| {
-        let (mut depth, mut escaped) = (0_u32, false);
-        str::split(list, move |c| {
-            let plain = !escaped;
-            escaped = plain && c == '\\';
-            match c {
-                '{' if plain => depth += 1,
-                '}' if plain => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            plain && c == ',' && depth == 0
-        })
-    };
-    lists.flat_map(split).map(str::to_owned).collect()
+    lists.flat_map(howdah_storage::split_paths).map(str::to_owned).collect()
 }
 
 fn ship(options: &Options, storage: &Storage, job: &mut Job) -> Result<()> {

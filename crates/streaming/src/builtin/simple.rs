@@ -2,8 +2,8 @@
 
 use howdah_engine::{Context, Emitter, Failure, Mapper, Records, Reducer, Result, Sorted};
 use howdah_formats::DataType;
+use howdah_pattern::Pattern;
 use howdah_settings::Settings;
-use regex_lite::Regex;
 
 use super::excerpt;
 
@@ -37,11 +37,7 @@ impl Mapper for TokenCount {
     }
 }
 
-pub(super) struct RegexCount {
-    /// As in Java, and unlike in the `regex` crate, its `\w`, `\d` and `\s` are ASCII.
-    pattern: Regex,
-    group: usize,
-}
+pub(super) struct RegexCount(Pattern);
 
 impl RegexCount {
     pub fn new(settings: &Settings) -> Result<Self> {
@@ -50,22 +46,16 @@ impl RegexCount {
         let text = settings
             .get(PATTERN)
             .ok_or_else(|| settings.invalid(PATTERN, "RegexMapper needs it"))?;
-        let pattern = Regex::new(text).map_err(|error| settings.invalid(PATTERN, error))?;
-        let group = settings.parse(GROUP)?.unwrap_or(0);
-        if group >= pattern.captures_len() {
-            return Err(settings.invalid(GROUP, "the pattern has no such group").into());
-        }
-        Ok(Self { pattern, group })
+        let pattern = Pattern::new(text, settings.parse(GROUP)?.unwrap_or(0));
+        Ok(Self(pattern.map_err(|error| settings.invalid(PATTERN, error))?))
     }
 }
 
 impl Mapper for RegexCount {
     fn map(&self, _: &Context, input: &mut Records, output: &mut Emitter) -> Result<()> {
-        for_each_text(input, |text| {
-            self.pattern
-                .captures_iter(&String::from_utf8_lossy(text))
-                .filter_map(|groups| groups.get(self.group))
-                .try_for_each(|found| output.emit(found.as_str().as_bytes(), &ONE))
+        input.read(|chunk| {
+            let emit = |found: &str| output.emit(found.as_bytes(), &ONE);
+            self.0.for_each(chunk.batch, &chunk.schema.value, emit, Failure::permanent)
         })
     }
 }
