@@ -1,4 +1,4 @@
-//! The two things that the hot loops need from the processor and safe Rust cannot say.
+//! What the hot loops need from the processor and safe Rust cannot say.
 #![allow(unsafe_code)]
 
 /// Asks for the cache line at `address` to be loaded. Any address will do: this cannot fault.
@@ -15,6 +15,32 @@ pub(crate) fn prefetch<T>(address: *const T) {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
+}
+
+/// The lesser and the greater of two numbers, without a branch.
+///
+/// For x86-64 the compiler turns every way of writing this, even `select_unpredictable`, into a
+/// branch, which a merge mispredicts every other time.
+#[inline(always)]
+pub(crate) fn min_max(a: u128, b: u128) -> (u128, u128) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        let (mut low, mut high) = (a as u64, (a >> 64) as u64);
+        // SAFETY: it only computes in registers.
+        unsafe {
+            std::arch::asm!(
+                "cmp {b_low}, {low}", "sbb {spare}, {high}",
+                "cmovb {low}, {b_low}", "cmovb {high}, {b_high}",
+                low = inout(reg) low, high = inout(reg) high, b_low = in(reg) b as u64,
+                b_high = in(reg) (b >> 64) as u64, spare = inout(reg) (b >> 64) as u64 => _,
+                options(pure, nomem, nostack),
+            );
+        }
+        let min = u128::from(high) << 64 | u128::from(low);
+        (min, a ^ b ^ min)
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    (a.min(b), a.max(b))
 }
 
 /// The first 16 bytes as a little-endian number, padded with zeros.
@@ -36,6 +62,20 @@ pub fn first_16(bytes: &[u8]) -> u128 {
         Some(loaded) => loaded & MASKS[bytes.len().min(16)],
         None => copy_padded(bytes),
     }
+}
+
+/// The spare capacity that keeps [`append`] from growing a vector that has just enough room.
+pub(crate) const APPEND_SLACK: usize = 16;
+
+/// Like `extend_from_slice`, without the call to `memcpy` for up to 16 bytes.
+#[inline(always)]
+pub fn append(out: &mut Vec<u8>, bytes: &[u8]) {
+    if bytes.len() > 16 {
+        return out.extend_from_slice(bytes);
+    }
+    let end = out.len() + bytes.len();
+    out.extend_from_slice(&first_16(bytes).to_le_bytes());
+    out.truncate(end);
 }
 
 /// The 16 bytes of memory from the start of `bytes`, unless that could reach into another page.

@@ -5,10 +5,11 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use crate::cpu::prefetch;
+use crate::rank::Rank;
 use crate::run::{Segment, Stored};
 
 /// The processor follows a few streams by itself, but not the dozens of a merge.
-const PREFETCH_DISTANCE: usize = 256;
+const PREFETCH_DISTANCE: usize = 384;
 
 pub(crate) struct Cursor<'a> {
     /// A whole segment in memory, or the part of a stream that has been read.
@@ -17,13 +18,18 @@ pub(crate) struct Cursor<'a> {
     key: Range<usize>,
     value: Range<usize>,
     pub count: u64,
+    /// The next entry, if all of it is in `bytes`, and its rank. Working these out a step early
+    /// takes them off the chain of dependent loads that sets the pace of a merge.
+    next: Option<Stored>,
+    next_rank: Rank,
+    place: u32,
     stream: Option<Stream<'a>>,
 }
 
 /// What a cursor has moved to.
 pub(crate) enum Step {
     SameKey,
-    NewKey,
+    NewKey(Rank),
     End,
 }
 
@@ -34,15 +40,19 @@ struct Stream<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// Stands before the first entry. A stream is read `buffer_size` bytes at a time.
-    pub fn new(segment: Segment<'a>, buffer_size: usize) -> Cursor<'a> {
+    /// Stands before the first entry, and gives its ranks this `place`. A stream is read `buffer_size` bytes at a time.
+    pub fn new(segment: Segment<'a>, place: u32, buffer_size: usize) -> Cursor<'a> {
         let (bytes, stream) = match segment {
             Segment::Memory(bytes) => (bytes, None),
             Segment::Stream { reader, len } => {
                 (&[][..], Some(Stream { reader, unread: len, buffer_size }))
             }
         };
-        Cursor { bytes: Cow::Borrowed(bytes), key: 0..0, value: 0..0, count: 0, stream }
+        let (key, value, count, next, next_rank) = Default::default();
+        let bytes = Cow::Borrowed(bytes);
+        let mut cursor = Cursor { bytes, key, value, count, next, next_rank, place, stream };
+        cursor.look_ahead();
+        cursor
     }
 
     #[inline(always)]
@@ -65,16 +75,15 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn advance(&mut self) -> io::Result<Step> {
         loop {
-            if let Some(entry) = Stored::parse(&self.bytes, self.value.end) {
-                let ahead = self.bytes.as_ptr().wrapping_add(entry.end + PREFETCH_DISTANCE);
-                prefetch(ahead);
-                prefetch(ahead.wrapping_add(64));
+            if let Some(entry) = self.next {
+                let rank = self.next_rank;
                 (self.value, self.count) = (entry.value..entry.end, entry.count);
+                self.look_ahead();
                 if !entry.has_key {
                     return Ok(Step::SameKey);
                 }
                 self.key = entry.key..entry.value;
-                return Ok(Step::NewKey);
+                return Ok(Step::NewKey(rank));
             }
             if !self.refill()? {
                 return Ok(Step::End);
@@ -82,11 +91,22 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline(always)]
+    fn look_ahead(&mut self) {
+        self.next = Stored::parse(&self.bytes, self.value.end);
+        if let Some(next) = self.next.filter(|next| next.has_key) {
+            self.next_rank = Rank::new(&self.bytes[next.key..next.value], self.place);
+        }
+        let ahead = self.bytes.as_ptr().wrapping_add(self.value.end + PREFETCH_DISTANCE);
+        prefetch(ahead);
+        prefetch(ahead.wrapping_add(64));
+    }
+
     /// Reads on, keeping the key, which later entries may share. False at the end.
     #[cold]
     fn refill(&mut self) -> io::Result<bool> {
         if self.remaining() == 0 {
-            *self = Cursor::new(Segment::Memory(&[]), 0);
+            *self = Cursor::new(Segment::Memory(&[]), self.place, 0);
             return Ok(false);
         }
         let Some(stream) = self.stream.as_mut().filter(|stream| stream.unread > 0) else {
@@ -104,6 +124,7 @@ impl<'a> Cursor<'a> {
         buffer.shrink_to_fit();
         stream.reader.read_exact(&mut buffer[kept..])?;
         stream.unread -= wanted;
+        self.look_ahead();
         Ok(true)
     }
 }

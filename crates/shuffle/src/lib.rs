@@ -51,7 +51,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub use collector::Collector;
-pub use cpu::first_16;
+pub use cpu::{append, first_16};
 pub use group::{Fold, Grouper};
 use howdah_storage::describe;
 pub use layout::Layout;

@@ -73,9 +73,9 @@ impl<'a> Merge<'a> {
         let size = segments.iter().map(Segment::size).sum();
         let (mut cursors, mut ranks) = (Vec::new(), Vec::new());
         for segment in segments {
-            let mut cursor = Cursor::new(segment, buffer_size);
-            if !matches!(cursor.advance().map_err(Error::Read)?, Step::End) {
-                ranks.push(Rank::new(cursor.key(), cursors.len() as u32));
+            let mut cursor = Cursor::new(segment, cursors.len() as u32, buffer_size);
+            if let Step::NewKey(rank) = cursor.advance().map_err(Error::Read)? {
+                ranks.push(rank);
                 cursors.push(cursor);
             }
         }
@@ -160,7 +160,7 @@ impl<'a> Merge<'a> {
                 self.starts_group = false;
                 return Ok(());
             }
-            Step::NewKey => Rank::new(cursor.key(), last.place() as u32),
+            Step::NewKey(rank) => rank,
             Step::End => Rank::END,
         };
         let winner = self.tournament.replace_winner(rank, &self.cursors);

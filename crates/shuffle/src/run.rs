@@ -13,6 +13,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::cpu::append;
 use crate::space::{Lease, Space, huge_vec};
 use crate::spill::{Extent, SpillWriter};
 use crate::{Result, varint};
@@ -55,9 +56,9 @@ impl Stored {
             varint::push(out, count);
         }
         if let Some(key) = key {
-            out.extend_from_slice(key);
+            append(out, key);
         }
-        out.extend_from_slice(value);
+        append(out, value);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::cpu::APPEND_SLACK;
 use crate::rank::Rank;
 use crate::run::{Run, RunWriter, Stored};
 use crate::sort::{LOOKAHEAD, prefetch_record, scatter, sort};
@@ -24,7 +25,7 @@ impl SortBuffers {
     fn new(limit: usize) -> SortBuffers {
         let most = limit / RECORD_OVERHEAD + 1;
         SortBuffers {
-            records: huge_vec(limit),
+            records: huge_vec(limit + APPEND_SLACK),
             ranks: huge_vec(most),
             scratch: huge_vec(most),
             partitions: Vec::new(),
@@ -118,7 +119,7 @@ impl Sorter {
             (unsorted, spare) = (spare, unsorted);
         }
 
-        let mut writer = RunWriter::new(&self.space, records.len())?;
+        let mut writer = RunWriter::new(&self.space, records.len() + APPEND_SLACK)?;
         let mut start = 0;
         for (partition, end) in (0..).zip(ends) {
             let ranks = &mut unsorted[start..end as usize];
@@ -131,7 +132,7 @@ impl Sorter {
         }
         self.runs.push(writer.finish()?);
         records.clear();
-        records.shrink_to(self.limit);
+        records.shrink_to(self.limit + APPEND_SLACK);
         ranks.clear();
         partitions.clear();
         Ok(())

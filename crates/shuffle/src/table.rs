@@ -119,7 +119,9 @@ impl<S: Default> Table<S> {
         } else {
             self.queue_long_key(bytes)
         };
-        prefetch(self.slots.as_ptr().wrapping_add((hash >> self.shift) as usize));
+        let home = self.slots.as_ptr().wrapping_add((hash >> self.shift) as usize);
+        prefetch(home);
+        prefetch(home.wrapping_add(1).wrapping_byte_add(15));
         self.queue[self.queued % BATCH] = Queued { key, hash, state };
         self.queued += 1;
         self.queued == BATCH

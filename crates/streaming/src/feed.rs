@@ -2,6 +2,7 @@
 
 use howdah_engine::{Chunk, Context, Failure, Records, Result, Sorted};
 use howdah_formats::{Batch, DataType, FileRange, InputFormat, Reader, Schema, typed_bytes};
+use howdah_shuffle::append;
 
 use crate::wire::{Framing, Wire};
 
@@ -88,9 +89,9 @@ impl<'a, 'o> Feed<'a, 'o> {
         while let Some(entry) = input.next_entry()? {
             let start = self.buffer.len();
             if is_plain {
-                self.buffer.extend_from_slice(entry.key);
+                append(&mut self.buffer, entry.key);
                 self.wire.separator.iter().for_each(|&byte| self.buffer.push(byte));
-                self.buffer.extend_from_slice(entry.value);
+                append(&mut self.buffer, entry.value);
                 self.buffer.push(b'\n');
             } else {
                 self.encode(schema, entry.key, entry.value);
