@@ -150,6 +150,7 @@ impl RecordedJob {
     pub fn plan(&self) -> Result<Plan> {
         let path = self.folder.join(PLAN);
         serde_json::from_slice(&fs::read(&path).at(&path)?)
+            .map(crate::plan::with_splits)
             .map_err(|cause| Error::Plan { path, cause })
     }
 

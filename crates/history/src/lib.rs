@@ -12,6 +12,7 @@ mod format;
 mod history;
 mod job;
 mod mask;
+mod plan;
 mod recorder;
 
 use howdah_engine::{Catalog, Job, Launcher, Observer, Summary};

@@ -16,6 +16,7 @@ use serde_json::json;
 use crate::error::At;
 use crate::format::{self, EVENTS, Ending, KILL, Line, PLAN, STATUS, Timed, VERSION};
 use crate::mask::Secrets;
+use crate::plan::{StoredPlan, without_splits};
 use crate::{Error, Header, History, Limits, Result, State};
 
 /// The bytes of log that a job keeps of its failed attempts, and as many again of the others.
@@ -93,7 +94,7 @@ impl Recording {
             let create = |name| format::create(&folder.join(name)).map(BufWriter::new);
             let (mut secrets, mut status) = (Secrets::default(), create(STATUS)?);
             status.get_ref().lock()?;
-            let brief = secrets.extract(json!(plan.brief));
+            let brief = secrets.extract(json!(without_splits(&plan.brief)));
             let header = secrets.extract(json!(Line::Header(Header::of(plan))));
 
             let mut file = create(PLAN)?;
@@ -156,11 +157,4 @@ impl Recording {
         }
         event
     }
-}
-
-/// Reads back as a [`Plan`]. The maps, which may be many, never become a tree of JSON values.
-#[derive(serde::Serialize)]
-struct StoredPlan<'a> {
-    brief: serde_json::Value,
-    maps: &'a [howdah_engine::MapInput],
 }

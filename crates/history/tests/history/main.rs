@@ -8,10 +8,11 @@ use std::io::Write;
 use std::time::Duration;
 
 use howdah_engine::{
-    AttemptId, Brief, Counter, Counters, Event, Failure, Job, JobId, Observer, Outcome, Phase,
-    Plan, Program, TaskId, Verdict,
+    AttemptId, Brief, Counter, Counters, CustomSplit, Event, Failure, Input, Job, JobId, Observer,
+    Outcome, Phase, Plan, Program, TaskId, Verdict, plan_maps,
 };
 use howdah_history::{Error, History, Limits, Recorder, State};
+use howdah_storage::Storage;
 use tempfile::TempDir;
 
 const SEEN: Counter = Counter { group: "Audit", name: "Seen" };
@@ -67,6 +68,17 @@ fn a_job_is_read_while_it_runs_and_after_it_has_failed() {
     assert_eq!((job.state(), job.error()), (State::Failed, Some("no good")));
     assert_eq!(job.failure().unwrap(), Some(Failure::permanent("no good")));
     assert_eq!(job.elapsed(), Some(Duration::from_millis(3)));
+}
+
+#[test]
+fn custom_splits_come_back_in_their_order() {
+    let ((_folder, history), mut plan) = (history(), plan(1));
+    let job = &mut plan.brief.job;
+    let splits = [2, 3, 1].map(|size| CustomSplit { size, ..CustomSplit::default() });
+    job.inputs = vec![Input::Custom(splits.into()); 2];
+    plan.maps = plan_maps(job, &Storage::new(&job.settings)).unwrap().into();
+    begin(&history, &plan);
+    assert_eq!(history.latest().unwrap().plan().unwrap(), plan);
 }
 
 #[test]
