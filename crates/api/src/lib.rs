@@ -49,7 +49,7 @@ pub use format::Format;
 pub use howdah_engine::{Counter, Counters};
 pub use howdah_formats::{DataType, Schema, java_double, tuple_writable};
 pub use howdah_settings::Settings;
-pub use howdah_storage::split_paths;
+pub use howdah_storage::{Location, Storage, split_paths};
 pub use job::{Job, Jobs};
 pub use map::Mapper;
 pub use out::Out;

@@ -6,10 +6,7 @@ use howdah_settings::Settings;
 use howdah_storage::{Bare, Location, Storage};
 
 use crate::source::Origin;
-use crate::{Error, Format, Job, Pipeline, Result, Runner};
-
-/// More maps than this could not be kept track of.
-const MAX_TASKS: u32 = 2_000_000;
+use crate::{Error, Format, Job, Pipeline, Result, Runner, Tasks};
 
 /// A job that is about to run.
 #[must_use = "nothing happens before `run`"]
@@ -211,12 +208,13 @@ impl Reading {
                 let rules = SplitRules { batch_files, ..rules.clone() };
                 Ok(Input::Files(Files { format, rules, ..files }))
             }
-            Origin::Tasks(count @ ..=MAX_TASKS) => {
+            Origin::Tasks(count @ ..=Tasks::LIMIT) => {
                 Ok(Input::Custom((0..*count).map(task).collect()))
             }
-            Origin::Tasks(count) => {
-                Err(Error::new(format_args!("{count} maps are more than the limit of {MAX_TASKS}")))
-            }
+            Origin::Tasks(count) => Err(Error::new(format_args!(
+                "{count} maps are more than the limit of {}",
+                Tasks::LIMIT
+            ))),
         };
         origins.iter().cycle().take(origins.len() * repeats).map(input).collect()
     }

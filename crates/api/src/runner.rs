@@ -3,7 +3,7 @@
 use howdah_engine::{Catalog, Chunk, Summary};
 use howdah_formats::{FileRange, Reader, list_inputs};
 use howdah_settings::Settings;
-use howdah_storage::{Bare, Storage};
+use howdah_storage::{Bare, Location, Storage};
 
 use crate::source::Origin;
 use crate::{Error, Job, Jobs, Result, Run, Source};
@@ -51,6 +51,16 @@ impl Runner {
         &self.settings
     }
 
+    /// The file systems, for files that are not a job's input or output.
+    pub fn storage(&self) -> Storage {
+        Storage::new(&self.settings)
+    }
+
+    /// The place that `path` names. As a job's parameter it means the same on every machine.
+    pub fn locate(&self, path: &str) -> Result<Location> {
+        Ok(self.storage().resolve(path, self.bare)?)
+    }
+
     /// Prepares to run `job`.
     pub fn job<J: Job>(&self, job: &J) -> Run<'_> {
         Run::new(self, job)
@@ -66,7 +76,7 @@ impl Runner {
         let Origin::Files(format) = source.origin(&self.settings)? else {
             return Err(Error::new("this source reads no files"));
         };
-        let storage = Storage::new(&self.settings);
+        let storage = self.storage();
         for file in list_inputs(&storage, &[path.to_owned()], self.bare, true)? {
             let range = &FileRange::whole(&file);
             let mut reader = Reader::open(&storage, &format, range)?;

@@ -229,6 +229,11 @@ impl Source for Untyped {
 #[derive(Clone, Copy, Debug)]
 pub struct Tasks(pub u32);
 
+impl Tasks {
+    /// The most maps that a job can keep track of.
+    pub const LIMIT: u32 = 2_000_000;
+}
+
 impl Source for Tasks {
     type Item<'a> = u32;
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use howdah_engine::{Context, Counter};
 use howdah_settings::Settings;
+use howdah_storage::Storage;
 
 use crate::{Error, Result};
 
@@ -28,6 +29,11 @@ impl<'a> Task<'a> {
     /// The job's settings.
     pub fn settings(&self) -> &'a Settings {
         &self.context.job().settings
+    }
+
+    /// The file systems. What a task writes through them stays, even if the task then fails.
+    pub fn storage(&self) -> &'a Storage {
+        self.context.storage()
     }
 
     /// Adds to a counter. The job's counters are the sums over the attempts that succeeded.

@@ -6,14 +6,29 @@
 mod aggregatewordcount;
 mod aggregatewordhist;
 mod args;
+mod bbp;
+mod database;
+mod dbcount;
+mod distbbp;
+mod exact_cover;
 mod grep;
 mod join;
 mod multifilewc;
+mod partial_sum;
+mod pentomino;
+mod pi;
+mod random;
+mod randomtextwriter;
+mod randomwriter;
 mod secondarysort;
+mod series;
+mod sleep;
 mod sort;
+mod sudoku;
 mod teragen;
 mod terasort;
 mod teravalidate;
+mod tiling;
 mod wordcount;
 mod wordmean;
 mod wordmedian;
@@ -29,11 +44,20 @@ pub use crate::args::Usage;
 pub const EXAMPLES: &[Example] = &[
     aggregatewordcount::EXAMPLE,
     aggregatewordhist::EXAMPLE,
+    bbp::EXAMPLE,
+    dbcount::EXAMPLE,
+    distbbp::EXAMPLE,
     grep::EXAMPLE,
     join::EXAMPLE,
     multifilewc::EXAMPLE,
+    pentomino::EXAMPLE,
+    pi::EXAMPLE,
+    randomtextwriter::EXAMPLE,
+    randomwriter::EXAMPLE,
     secondarysort::EXAMPLE,
+    sleep::EXAMPLE,
     sort::EXAMPLE,
+    sudoku::EXAMPLE,
     teragen::EXAMPLE,
     terasort::EXAMPLE,
     teravalidate::EXAMPLE,

@@ -36,7 +36,7 @@ fn main(runner: &Runner, args: &[&str]) -> Result<()> {
     // Howdah's sampler needs no tuning, so the three numbers are only checked.
     let sampling = options.take::<3>("-totalOrder")?;
     for number in sampling.into_iter().flatten() {
-        args::number::<f64>("-totalOrder", number)?;
+        args::number::<f64>("-totalOrder", number).map_err(args::wrong)?;
     }
     let job = Sort { schema, total_order: sampling.is_some() };
     let run = options.files(runner)?.apply(runner.job(&job));
@@ -85,7 +85,7 @@ impl<'a> Options<'a> {
             given.map_or(Format::SequenceFile, |[class]| Format::Class(class.to_owned()))
         };
         let reducers = match self.take("-r")? {
-            Some([count]) => args::number("-r", count)?,
+            Some([count]) => args::number("-r", count).map_err(args::wrong)?,
             None => runner.settings().parse("mapreduce.job.reduces")?.unwrap_or(1),
         };
         let (input, output) = (format(self.take("-inFormat")?), format(self.take("-outFormat")?));

@@ -32,7 +32,7 @@ pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
     let Err(error) = (example.main)(&runner, &args) else { return Ok(0) };
     if let Some(problem) = error.downcast_ref::<Usage>() {
         writeln!(io::stderr(), "{}", example.usage(problem))?;
-        return Ok(example.usage_code);
+        return Ok(problem.code.unwrap_or(example.usage_code));
     }
     if let Some(howdah_engine::Error::Failed(_)) = error.downcast_ref() {
         // The job's log ends with the cause.
