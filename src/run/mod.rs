@@ -135,6 +135,10 @@ impl Run {
     fn describe(&self, scratch: &Scratch, printed: &Path) -> anyhow::Result<Job> {
         let mut settings = Settings::default();
         self.settings.iter().for_each(|(name, value)| settings.set(name, value));
+        if self.output.is_none() {
+            // A result that is printed and deleted need not survive a power cut.
+            settings.set("howdah.fsync", "false");
+        }
         if self.total_order {
             settings.set("howdah.total.order", "true");
         }

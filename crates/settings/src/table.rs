@@ -307,6 +307,8 @@ pub static TABLE: &[Setting] = table! {
             "The file system of paths without a scheme; the embedded store if unset";
         Honoured "howdah.memory" [] = ""
             "Howdah's own memory budget, such as `2G`; a share of the machine's if unset";
+        Honoured "howdah.fsync" [] = "true"
+            "With `false`, a job does not wait for its local output to reach the disk";
         Honoured "howdah.slots" [] = ""
             "How many tasks run at once; one for each core if unset";
         NoEffect "mapreduce.framework.name" [] = ""

@@ -21,8 +21,13 @@ use crate::{
 const WRITE_BACK_BYTES: u64 = 8 << 20;
 
 pub(crate) enum Disk {
-    Whole,
-    Store { root: PathBuf },
+    /// Without `durable`, nothing waits for the disk.
+    Whole {
+        durable: bool,
+    },
+    Store {
+        root: PathBuf,
+    },
 }
 
 impl Disk {
@@ -38,6 +43,19 @@ impl Disk {
         // A store that is read-only, or has a file in that place, is still of use.
         let _ = store.mkdirs(user_folder);
         Ok(store)
+    }
+
+    fn is_durable(&self) -> bool {
+        !matches!(self, Self::Whole { durable: false })
+    }
+
+    fn sink(&self, file: File, location: &Location) -> Box<dyn Sink> {
+        Box::new(DiskSink {
+            file,
+            location: location.clone(),
+            durable: self.is_durable(),
+            waiting: 0,
+        })
     }
 
     /// The path for a call that follows a link at `location`.
@@ -60,13 +78,13 @@ impl Disk {
             (Self::Store { .. }, Some(parent)) => Ok(self.target(&parent)?.join(location.name())),
             // The trailing dot lets the store's own folder be a link to a larger disk.
             (Self::Store { root }, None) => Ok(root.join(".")),
-            (Self::Whole, _) => self.target(location),
+            (Self::Whole { .. }, _) => self.target(location),
         }
     }
 
     fn describe(&self, location: Location, mut metadata: Metadata) -> Status {
         let is_link = metadata.is_symlink();
-        if is_link && matches!(self, Self::Whole) {
+        if is_link && matches!(self, Self::Whole { .. }) {
             metadata = fs::metadata(location.path()).unwrap_or(metadata);
         }
         Status {
@@ -136,12 +154,12 @@ impl FileSystem for Disk {
             }
             (created, _) => created,
         };
-        Ok(Box::new(DiskSink { file: created.at(file)?, location: file.clone(), waiting: 0 }))
+        Ok(self.sink(created.at(file)?, file))
     }
 
     fn append(&self, file: &Location) -> Result<Box<dyn Sink>> {
         let opened = File::options().append(true).open(self.target(file)?).at(file)?;
-        Ok(Box::new(DiskSink { file: opened, location: file.clone(), waiting: 0 }))
+        Ok(self.sink(opened, file))
     }
 
     fn mkdirs(&self, folder: &Location) -> Result<()> {
@@ -217,6 +235,9 @@ impl FileSystem for Disk {
     }
 
     fn sync(&self, location: &Location) -> Result<()> {
+        if !self.is_durable() {
+            return Ok(());
+        }
         fsync(&File::open(self.target(location)?).at(location)?).at(location)
     }
 
@@ -251,6 +272,7 @@ fn fsync(file: &File) -> io::Result<()> {
 struct DiskSink {
     file: File,
     location: Location,
+    durable: bool,
     /// Bytes written since write-back was last started.
     waiting: u64,
 }
@@ -259,7 +281,7 @@ impl Write for DiskSink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.file.write(bytes)?;
         self.waiting += written as u64;
-        if self.waiting >= WRITE_BACK_BYTES {
+        if self.durable && self.waiting >= WRITE_BACK_BYTES {
             if let Ok(end) = self.file.stream_position() {
                 os::start_write_back(&self.file, end.saturating_sub(self.waiting)..end);
             }
@@ -275,7 +297,7 @@ impl Write for DiskSink {
 
 impl Sink for DiskSink {
     fn finish(self: Box<Self>) -> Result<()> {
-        fsync(&self.file).at(&self.location)
+        if self.durable { fsync(&self.file).at(&self.location) } else { Ok(()) }
     }
 
     fn close(self: Box<Self>) -> Result<()> {

@@ -63,7 +63,9 @@ impl Storage {
         }
         let settings = &self.0.settings;
         let opened: Arc<dyn FileSystem> = match volume {
-            Volume::Local => Arc::new(Disk::Whole),
+            Volume::Local => {
+                Arc::new(Disk::Whole { durable: settings.get("howdah.fsync") != Some("false") })
+            }
             Volume::Store => {
                 let home = self.0.home.as_ref().ok_or(Error::NoHome)?;
                 Arc::new(Disk::store(home, &self.user_folder(volume))?)
