@@ -16,6 +16,8 @@ use crate::watch::Facts;
 const PARTITION_OPTIONS: &str = "mapreduce.partition.keypartitioner.options";
 const PARTITION_FIELDS: &str = "num.key.fields.for.partition";
 const SORT_OPTIONS: &str = "mapreduce.partition.keycomparator.options";
+const PARTITIONERS: [&str; 2] = ["mapred.partitioner.class", "mapreduce.job.partitioner.class"];
+const COMPARATOR: &str = "mapreduce.job.output.key.comparator.class";
 const KEY_FIELDS: &str = "stream.num.map.output.key.fields";
 
 /// With fewer records, or less time, nothing is worth tuning.
@@ -30,23 +32,26 @@ const BOOKKEEPING: [&str; 9] =
 /// The hints that the job's description is enough for.
 pub(crate) fn before(job: &Job, grammar: Grammar) -> Vec<String> {
     let mut hints = Vec::new();
-    if job.reducers == 0 || Command::of(&job.mapper).is_none() {
+    if job.reducers == 0 {
         return hints;
     }
     let is_set = |name: &&str| job.settings.get(name).is_some_and(|value| !value.trim().is_empty());
     if let Some(name) = [PARTITION_OPTIONS, PARTITION_FIELDS].into_iter().find(is_set)
-        && job.routing == Routing::By(Partitioner::Hash)
+        && !PARTITIONERS.iter().any(is_set)
     {
         let option = grammar.pick("-partitioner ", "-D mapred.partitioner.class=");
         hints.push(format!(
             "{name} has no effect without {option}org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
         ));
     }
-    if is_set(&SORT_OPTIONS) && !matches!(job.order, KeyOrder::Fields(_)) {
+    if is_set(&SORT_OPTIONS) && !is_set(&COMPARATOR) {
         hints.push(format!(
-            "{SORT_OPTIONS} has no effect without -D mapreduce.job.output.key.comparator.class=\
+            "{SORT_OPTIONS} has no effect without -D {COMPARATOR}=\
              org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedComparator"
         ));
+    }
+    if Command::of(&job.mapper).is_none() {
+        return hints;
     }
     let in_key = job.settings.parse(KEY_FIELDS).ok().flatten().unwrap_or(1).max(1);
     for (name, fields) in key_options(job) {
@@ -190,8 +195,11 @@ fn bottleneck(
 ) -> Option<String> {
     let job = &plan.brief.job;
     let (task, &alone) = facts.alone.iter().max_by_key(|(_, alone)| **alone)?;
-    let is_limited = job.policy.of(task.phase).running_limit == Some(1);
-    if alone < LONG.max(facts.elapsed / 2) || is_limited || job.resources.slots() == 1 {
+    let is_limited =
+        job.policy.of(task.phase).running_limit == Some(1) || job.resources.slots() == 1;
+    // The search for a fatal record takes time that no flag would win back.
+    if alone < LONG.max(facts.elapsed / 2) || is_limited || total(Counter::skipped(task.phase)) > 0
+    {
         return None;
     }
     let command = crate::sources::command(job, task.phase)?;

@@ -129,7 +129,11 @@ fn find(
         return Some(name.into());
     }
     let folders = std::env::split_paths(search.filter(|_| !has_folder)?);
-    folders.filter(|folder| folder.is_absolute()).map(|folder| folder.join(name)).find(runs)
+    // A relative folder, such as an unpacked archive's `env/bin`, is in the task's own.
+    folders.map(|folder| folder.join(name)).find(|path| match files {
+        Some(files) => runs(&files.join(path)),
+        None => path.is_absolute() && runs(path),
+    })
 }
 
 /// The variables of `mapred.child.env` and its kin: `A=1,B=$B:more`, or one setting for each.

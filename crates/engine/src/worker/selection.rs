@@ -26,6 +26,12 @@ impl Selection {
         Selection(starts.zip(ends).map(|(start, end)| start..end).collect())
     }
 
+    /// What it holds of `window`.
+    pub fn limited_to(&self, window: Range<u64>) -> Selection {
+        let start = window.start;
+        Selection(self.within(window).map(|range| start + range.start..start + range.end).collect())
+    }
+
     /// Whether it holds this one.
     pub fn contains(&self, number: u64) -> bool {
         self.within(number..number + 1).next().is_some()
@@ -82,6 +88,7 @@ mod tests {
         let rest = Selection::without(&[0, 4, 5, 9]);
         assert_eq!(rest.within(0..10).collect::<Vec<_>>(), [1..4, 6..9]);
         assert_eq!(rest.within(5..12).collect::<Vec<_>>(), [1..4, 5..7]);
+        assert_eq!(rest.limited_to(5..8), Selection::only(6..8));
         assert!(rest.contains(3) && !rest.contains(4) && !rest.ends_by(1000));
         assert!(Selection::only(3..3).ends_by(0));
     }

@@ -126,7 +126,8 @@ impl Worker {
         let Some(failure) = failed.failure.clone().filter(is_programs_fault) else { return failed };
         let search = || {
             self.drop_files(task, &failed)?;
-            self.find_fatal(task, limit, exchange, control)
+            let count = self.show(task, &Selection::without(&[]), exchange, control, |_| Ok(()))?;
+            self.find_fatal(task, count, limit, exchange, control)
         };
         let (fatal, rest) = match search() {
             Ok(found) => found,
@@ -151,15 +152,16 @@ impl Worker {
         failed
     }
 
-    /// The fatal records, up to one more than `limit`, and what there is to say about the rest.
-    fn find_fatal(
+    /// The fatal ones among a task's first `count` records, up to one more than `limit`, and what
+    /// there is to say about the rest.
+    pub fn find_fatal(
         &self,
         task: &Task,
+        count: u64,
         limit: u64,
         exchange: &dyn Exchange,
         control: &Control,
     ) -> Result<(Vec<u64>, Culprit)> {
-        let count = self.show(task, &Selection::without(&[]), exchange, control, |_| Ok(()))?;
         let fails = |some: Range<u64>| match self
             .rehearse(task, &Selection::only(some), exchange, control)?
             .failure

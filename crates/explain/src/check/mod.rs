@@ -38,7 +38,16 @@ pub fn check(job: &Job, catalog: &Catalog, out: &mut dyn Write) -> Result<Soundn
     if !job.inputs.iter().all(is_read_by_howdah) || job.routing == Routing::Program {
         return Err(Error::OwnInput);
     }
-    let stages = Stages::new(job, catalog)?;
+    match compare(job, Stages::new(job, catalog)?, out) {
+        Err(Error::Task(failure)) => {
+            writeln!(out, "Could not tell: the job fails on the sample. {failure}")?;
+            Ok(Soundness::Unknown)
+        }
+        verdict => verdict,
+    }
+}
+
+fn compare(job: &Job, stages: Stages, out: &mut dyn Write) -> Result<Soundness> {
     let mapped = stages.map(Cuts::None)?;
     // A reducer that cannot do without its combiner is a finding. The rest is then tried with it.
     let (plain, combines) = match stages.reduce(&joined(&mapped), 1) {
@@ -110,7 +119,7 @@ impl Check<'_> {
         {
             self.findings.push(format!(
                 "The answer depends on the splits.\n{difference}\n  A large file is cut between \
-                 several mappers, and only one sees its first line. Know a header by its text, not \
+                 several mappers, and only one sees its first line.\n  Know a header by its text, not \
                  by its position, or use --header; and keep nothing from one line for the next."
             ));
         }
@@ -133,7 +142,7 @@ impl Check<'_> {
         if let Some(new) = keys(&once).into_iter().find(|key| !known.contains(key)) {
             self.findings.push(format!(
                 "The combiner changes keys: it emits \"{}\", which no mapper did.\n  Hadoop does not \
-                 sort again after a combiner, so there the reducer would get wrong groups. A \
+                 sort again after a combiner, so there the reducer would get wrong groups.\n  A \
                  combiner must emit the keys that it reads.",
                 printable(&self.stages.key_text(new))
             ));
@@ -156,7 +165,7 @@ impl Check<'_> {
         self.findings.extend(found.map(|difference| {
             format!(
                 "The answer depends on the combiner.\n{difference}\n  It may run any number of \
-                 times, on any part of a key's values. Sums, minima and maxima can take that. A \
+                 times, on any part of a key's values. Sums and maxima can take that.\n  A \
                  mean or a count of lines cannot: carry a sum and a count, and divide at the end."
             )
         }));
@@ -182,7 +191,7 @@ impl Check<'_> {
             {
                 self.findings.push(format!(
                     "The answer depends on the order of a key's values.\n{difference}\n  Howdah keeps \
-                     them as they were read, but Hadoop does not. Sort them, or make what they are \
+                     them as they were read, but Hadoop does not.\n  Sort them, or make what they are \
                      sorted by a part of the key."
                 ));
                 break;
@@ -205,7 +214,7 @@ impl Check<'_> {
                      that one after the loop."
                 }
                 _ => {
-                    "Each reducer sees only some of the keys. A total or a ranking over all keys \
+                    "Each reducer sees only some of the keys.\n  A total or a ranking over all keys \
                      needs one reducer, or a second job."
                 }
             };

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use howdah_engine::{
     AttemptId, Catalog, Context, Control, CustomSplit, Emitter, Exchange, Failure, Input, Job,
     JobId, MapInput, MapOutputs, MapSplit, Mapper, Output, Phase, Program, Records, Routing,
-    Selection, Task, TaskId, Work, plan_maps,
+    Selection, Skip, Task, TaskId, Work, plan_maps,
 };
 use howdah_formats::{OutputFormat, Pairs};
 use howdah_shuffle::keys::Partitioner;
@@ -42,11 +42,18 @@ pub(super) struct Stages<'a> {
     /// The job with one reducer, no combiner and plain text output.
     job: Job,
     catalog: &'a Catalog,
-    /// Each file, and how many of its records are used.
-    sample: Vec<(Task, u64)>,
+    sample: Vec<Sampled>,
     given: Given,
     mapper: Rehearsal,
     combiner: Option<Rehearsal>,
+}
+
+/// The start of one file.
+struct Sampled {
+    task: Task,
+    records: u64,
+    /// All but those that the job would set aside.
+    usable: Selection,
 }
 
 /// The mapper that emits what it is given.
@@ -104,7 +111,12 @@ impl<'a> Stages<'a> {
                     Ok(())
                 },
             )?;
-            sample.push((task, records));
+            let mut fatal = Vec::new();
+            if let Some(Skip::PerTask(limit) | Skip::PerJob(limit)) = job.policy.map.skip {
+                let (outputs, control) = (MapOutputs::new(0), Control::default());
+                fatal = mapper.worker.find_fatal(&task, records, limit, &outputs, &control)?.0;
+            }
+            sample.push(Sampled { task, records, usable: Selection::without(&fatal) });
         }
         let given = Given::default();
         let combiner = original.combiner.clone().filter(|_| original.reducers > 0);
@@ -114,11 +126,11 @@ impl<'a> Stages<'a> {
     }
 
     pub fn records(&self) -> u64 {
-        self.sample.iter().map(|(_, records)| records).sum()
+        self.sample.iter().map(|file| file.records).sum()
     }
 
     pub fn can_cut(&self) -> bool {
-        self.sample.iter().any(|&(_, records)| records > 1)
+        self.sample.iter().any(|file| file.records > 1)
     }
 
     pub fn has_combiner(&self) -> bool {
@@ -134,7 +146,7 @@ impl<'a> Stages<'a> {
     /// The sorted output of each map.
     pub fn map(&self, cuts: Cuts) -> Result<Vec<Pairs>> {
         let mut maps = Vec::new();
-        for (task, records) in &self.sample {
+        for Sampled { task, records, usable } in &self.sample {
             let mut ends = vec![0, *records];
             if matches!(cuts, Cuts::Uneven) && *records > 1 {
                 ends = CUTS.iter().map(|cut| (records * cut).div_ceil(100)).collect();
@@ -142,7 +154,7 @@ impl<'a> Stages<'a> {
             }
             for piece in ends.windows(2) {
                 let outputs = MapOutputs::new(1);
-                self.mapper.run(task, Some(&Selection::only(piece[0]..piece[1])), &outputs)?;
+                self.mapper.run(task, Some(&usable.limited_to(piece[0]..piece[1])), &outputs)?;
                 maps.push(self.collect(&outputs)?);
             }
         }

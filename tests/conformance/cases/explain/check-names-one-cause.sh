@@ -16,6 +16,8 @@ check --map 'tail -n +2' --header --reduce "$sum" in.txt
 check --map 'sed "s/^/$$/"' --reduce "$sum" in.txt
 check --map 'grep absent' --reduce "$sum" in.txt
 check --map "cut -f1" --reduce 'uniq -c' in.txt
+check --map "awk '\$2 == 77 { exit 1 } 1'" --reduce "$sum" in.txt
+check --map "awk '\$2 == 77 { exit 1 } 1'" --reduce "$sum" --skip-bad-records 1 in.txt
 put in.txt
 stream -files sum.awk -input "$D/in" -output "$D/out" -mapper 'tail -n +2' -reducer "$sum"
 check "$(grep -o -m 1 'job_[0-9_]*' job.log | head -n 1)"
