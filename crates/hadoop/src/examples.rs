@@ -12,6 +12,18 @@ use crate::submit::submit;
 /// How Hadoop's driver ends when it finds no program, or the program throws.
 const THROWN: u8 = 255;
 
+/// The programs that call themselves something else in Hadoop's usage text.
+const USAGE_NAMES: &[(&str, &str)] = &[
+    ("bbp", "java org.apache.hadoop.examples.BaileyBorweinPlouffe"),
+    ("distbbp", "java org.apache.hadoop.examples.pi.DistBbp"),
+    ("pi", "org.apache.hadoop.examples.QuasiMonteCarlo"),
+    ("randomwriter", "writer"),
+    ("sleep", "SleepJob"),
+];
+
+/// The programs that print their usage to standard output.
+const USAGE_ON_STDOUT: &[&str] = &["distbbp", "pentomino", "randomtextwriter", "randomwriter"];
+
 pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
     let Some(example) = args.first().and_then(|name| Example::named(name)) else {
         let problem = match args.first() {
@@ -31,7 +43,7 @@ pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
     let runner = runner.with_settings(settings).with_hadoop_paths().with_engine(submit);
     let Err(error) = (example.main)(&runner, &args) else { return Ok(0) };
     if let Some(problem) = error.downcast_ref::<Usage>() {
-        writeln!(io::stderr(), "{}", example.usage(problem))?;
+        print_usage(example, problem)?;
         return Ok(problem.code.unwrap_or(example.usage_code));
     }
     if let Some(howdah_engine::Error::Failed(_)) = error.downcast_ref() {
@@ -40,4 +52,16 @@ pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
     }
     writeln!(io::stderr(), "ERROR: {error}")?;
     Ok(THROWN)
+}
+
+fn print_usage(example: &Example, problem: &Usage) -> io::Result<()> {
+    let renamed = USAGE_NAMES.iter().find(|(name, _)| *name == example.name);
+    let name = renamed.map_or(example.name, |&(_, name)| name);
+    let usage = Example { name, ..*example }.usage(problem);
+    // Hadoop reports what a program throws on standard error.
+    if problem.code.is_none() && USAGE_ON_STDOUT.contains(&example.name) {
+        writeln!(io::stdout(), "{usage}")
+    } else {
+        writeln!(io::stderr(), "{usage}")
+    }
 }
