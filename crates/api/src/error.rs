@@ -10,16 +10,37 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Any error. `?` makes one from every standard error, and [`Error::new`] from a message.
 ///
 /// An I/O error gets its task another attempt. Any other would only happen again, and fails the job.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| Utf8(Lines).map(|line, out| out.emit(line.parse::<i32>()?, ())).sort());
+/// let error = trial.text("12\nthree\n").run().unwrap_err();
+/// assert!(error.to_string().contains("input-0, at byte 3: invalid digit"));
+/// # Ok::<_, Error>(())
+/// ```
 pub struct Error(Box<dyn std::error::Error + Send + Sync>);
 
 impl Error {
     /// An error with this message.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// assert_eq!(Error::new("no such year").to_string(), "no such year");
+    /// # Ok::<_, Error>(())
+    /// ```
     #[cold]
     pub fn new(message: impl Display) -> Error {
         Error(message.to_string().into())
     }
 
     /// The error that this one was made from, if it is an `E`.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let error = Error::from("x".parse::<i32>().unwrap_err());
+    /// assert!(error.downcast_ref::<std::num::ParseIntError>().is_some());
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
         self.0.downcast_ref()
     }

@@ -6,6 +6,13 @@ use howdah_settings::Settings;
 use crate::{Error, Result};
 
 /// How records lie in a file. Hadoop's settings, such as those for separators, fill in the details.
+///
+/// ```
+#[doc = include_str!("scene.txt")]
+/// runner.job(&WordCount).input("books").output("counts").output_format(Format::SequenceFile).run()?;
+/// assert!(std::fs::read("counts/part-r-00000")?.starts_with(b"SEQ"));
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Lines. One that is read is a value, whose key is its offset.

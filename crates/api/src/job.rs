@@ -10,6 +10,29 @@ use crate::{Error, Pipeline, Result, Runner};
 ///
 /// A task is made from the name and the parameters alone, so it can start on a machine where
 /// nothing else of `main` has run.
+///
+/// ```
+/// # use howdah_api::*;
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct LongWords {
+///     least: usize,
+/// }
+///
+/// impl Job for LongWords {
+///     const NAME: &str = "long words";
+///
+///     fn pipeline(&self) -> Result<Pipeline> {
+///         let least = self.least;
+///         let long = Words.map(move |word, out| {
+///             if word.len() >= least { out.emit(word, ()) } else { Ok(()) }
+///         });
+///         Ok(long.sort())
+///     }
+/// }
+///
+/// assert_eq!(Trial::new(LongWords { least: 3 }).text("to be or not").run()?.text, "not\n");
+/// # Ok::<_, Error>(())
+/// ```
 pub trait Job: Serialize + DeserializeOwned + 'static {
     /// Tells it from the program's other jobs, and names it in logs.
     const NAME: &str;
@@ -19,6 +42,14 @@ pub trait Job: Serialize + DeserializeOwned + 'static {
 }
 
 /// The jobs that a program can run.
+///
+/// ```
+#[doc = include_str!("scene.txt")]
+/// let runner = Jobs::new().with::<WordCount>().start();
+/// let error = runner.job(&Rank).input("books").run().unwrap_err();
+/// assert_eq!(error.to_string(), "the job `rank` was not given to Jobs::with");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Jobs {
     catalog: Catalog,
@@ -35,14 +66,21 @@ impl Jobs {
     /// Adds `J`.
     #[must_use]
     pub fn with<J: Job>(mut self) -> Jobs {
-        let pipeline = |setup: &Setup| {
-            setup.program.parameters::<J>()?.pipeline().map_err(Error::into_failure)
-        };
-        self.catalog.add_mapper(&kind::<J>(), move |setup| pipeline(setup)?.into_mapper());
-        self.catalog.add_reducer(&kind::<J>(), move |setup| {
+        self.known.push((J::NAME, std::any::TypeId::of::<J>()));
+        self.with_kind(&kind::<J>(), |program| program.parameters::<J>()?.pipeline())
+    }
+
+    /// Teaches the catalog to `build` the pipeline of each program of this kind.
+    pub(crate) fn with_kind<F>(mut self, kind: &str, build: F) -> Jobs
+    where
+        F: Fn(&Program) -> Result<Pipeline> + Clone + Send + Sync + 'static,
+    {
+        let pipeline = move |setup: &Setup| build(setup.program).map_err(Error::into_failure);
+        let for_mappers = pipeline.clone();
+        self.catalog.add_mapper(kind, move |setup| for_mappers(setup)?.into_mapper());
+        self.catalog.add_reducer(kind, move |setup| {
             pipeline(setup)?.into_reducer(setup.role == Role::Combiner)
         });
-        self.known.push((J::NAME, std::any::TypeId::of::<J>()));
         self
     }
 

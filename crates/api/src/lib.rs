@@ -29,6 +29,10 @@
 //! Mappers and reducers are compiled into the loop that reads their input. Only whole tasks are
 //! dispatched dynamically, and records are borrowed from the buffers that they were read into.
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 mod error;
 mod field;
 mod format;

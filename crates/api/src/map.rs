@@ -10,6 +10,32 @@ use crate::source::Origin;
 use crate::{Error, Field, Out, Result, Source, Task};
 
 /// A mapper with state, of which [`Source::map_with`] makes one for each task.
+///
+/// ```
+/// # use howdah_api::*;
+/// struct Longest(Vec<u8>);
+///
+/// impl Mapper<Lines> for Longest {
+///     type Key = Vec<u8>;
+///     type Value = ();
+///
+///     fn map(&mut self, line: &[u8], _: &mut Out<Vec<u8>, ()>) -> Result<()> {
+///         if line.len() > self.0.len() {
+///             self.0 = line.to_vec();
+///         }
+///         Ok(())
+///     }
+///
+///     fn finish(&mut self, out: &mut Out<Vec<u8>, ()>) -> Result<()> {
+///         out.emit(&self.0, ())
+///     }
+/// }
+///
+/// let trial = Trial::of(|| Lines.map_with(|_| Ok(Longest(Vec::new()))).sort());
+/// let output = trial.text("a\nabc\nab").run()?;
+/// assert_eq!(output.text, "abc\n");
+/// # Ok::<_, Error>(())
+/// ```
 pub trait Mapper<S: Source> {
     /// The type of the keys that it emits.
     type Key: Field;

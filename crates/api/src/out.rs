@@ -13,6 +13,18 @@ use crate::{Datum, Error, Field, Result, Task};
 pub(crate) type Route = dyn Fn(&[u8], u32) -> Result<u32> + Send + Sync;
 
 /// Takes records whose keys are `K` and whose values are `V`.
+///
+/// ```
+/// # use howdah_api::*;
+/// fn lengths(line: &[u8], out: &mut Out<Vec<u8>, i64>) -> Result<()> {
+///     out.emit(line, line.len() as i64)
+/// }
+///
+/// let trial = Trial::of(|| Lines.map(lengths).unsorted());
+/// let output = trial.text("pear").run()?;
+/// assert_eq!(output.text, "pear\t4\n");
+/// # Ok::<_, Error>(())
+/// ```
 pub struct Out<'a, 'e, K, V: Field> {
     task: Task<'a>,
     /// Records go through its table if `folds` is set, and otherwise straight to its sink.
@@ -58,6 +70,16 @@ impl<'a, 'e, K: Field, V: Field> Out<'a, 'e, K, V> {
     }
 
     /// Emits a record.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     Utf8(Words).map(|word, out| out.emit((word, true), 0.5)).sort()
+    /// });
+    /// let output = trial.text("ripe").run()?;
+    /// assert_eq!(output.text, "ripe\ttrue\t0.5\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     #[inline(always)]
     pub fn emit(&mut self, key: impl Datum<Field = K>, value: impl Datum<Field = V>) -> Result<()> {
         if V::FOLDS && self.folds {
@@ -75,6 +97,21 @@ impl<'a, 'e, K: Field, V: Field> Out<'a, 'e, K, V> {
     /// for a mapper, beside the job's parts and in their format.
     ///
     /// The name is letters and digits. Each name may have its own types.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let numbers = Utf8(Words).map(|word, out| match word.parse::<i64>() {
+    ///         Ok(number) => out.emit(number, ()),
+    ///         Err(_) => out.emit_named("rejects", word, ()),
+    ///     });
+    ///     numbers.sort()
+    /// });
+    /// let output = trial.text("10 x 9").run()?;
+    /// assert_eq!(output.text, "9\n10\n");
+    /// assert_eq!(output.files["rejects-m-00000"], "x\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn emit_named<A: Datum, B: Datum>(&mut self, name: &str, key: A, value: B) -> Result<()> {
         let context = self.task.context;
         let Some(output) = &context.job().output else { return Ok(()) };

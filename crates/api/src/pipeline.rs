@@ -33,6 +33,18 @@ impl<K: Field, V: Field> Mapped<K, V> {
     }
 
     /// Adds a mapper for the job's next [input](crate::Run::input), which may be of another format.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let left = Utf8(Words).map(|word, out| out.emit(word, "left"));
+    ///     let right = Pairs::<String, ()>::new(Format::SequenceFile);
+    ///     left.and(right.map(|(word, ()), out| out.emit(word, "right"))).sort()
+    /// });
+    /// let output = trial.text("b").records([("a", ())]).run()?;
+    /// assert_eq!(output.text, "a\tright\nb\tleft\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn and(mut self, other: Mapped<K, V>) -> Self {
         self.mappers.tasks.extend(other.mappers.tasks);
         self.mappers.route = self.mappers.route.or(other.mappers.route);
@@ -44,6 +56,16 @@ impl<K: Field, V: Field> Mapped<K, V> {
 
     /// Shrinks the output of each map before it is sent on. `combine` runs once for each key of
     /// each map. Where it would do, [`fold`](Self::fold) is far quicker.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     Words.map(|word, out| out.emit(word, ())).combine(|word, _, out| out.emit(word, ())).sort()
+    /// });
+    /// let output = trial.text("b a b").run()?;
+    /// assert_eq!(output.text, "a\nb\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn combine<F>(mut self, combine: F) -> Self
     where
         F: Fn(K::Ref<'_>, &mut Values<V>, &mut Out<K, V>) -> Result<()> + Send + Sync + 'static,
@@ -57,6 +79,17 @@ impl<K: Field, V: Field> Mapped<K, V> {
 
     /// Picks the reducer of each key, in place of its hash. `partition` gets the key and the number
     /// of reducers, and returns a number below that.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let words = Words.map(|word, out| out.emit(word, ()));
+    ///     words.partition(|word, reducers| word.len() as u32 % reducers).sort()
+    /// });
+    /// let output = trial.text("a bb c").set("mapreduce.job.reduces", 2).run()?;
+    /// assert_eq!(output.files["part-r-00001"], "a\nc\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn partition<F>(mut self, partition: F) -> Self
     where
         F: Fn(K::Ref<'_>, u32) -> u32 + Send + Sync + 'static,
@@ -67,6 +100,19 @@ impl<K: Field, V: Field> Mapped<K, V> {
     }
 
     /// Ends with a reducer, which is called for each key in ascending order.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let by_length = Utf8(Words).map(|word, out| out.emit(word.len() as i32, word));
+    ///     by_length.reduce(|length, words, out| {
+    ///         out.emit(length, words.collect::<Result<Vec<_>>>()?.join(" "))
+    ///     })
+    /// });
+    /// let output = trial.text("to be or not").run()?;
+    /// assert_eq!(output.text, "2\tto be or\n3\tnot\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn reduce<L: Field, W: Field, F>(self, reduce: F) -> Pipeline
     where
         F: Fn(K::Ref<'_>, &mut Values<V>, &mut Out<L, W>) -> Result<()> + Send + Sync + 'static,
@@ -90,11 +136,30 @@ impl<K: Field, V: Field> Mapped<K, V> {
     ///
     /// If the mapper is a closure, the result cannot depend on how the input is cut up, so it is cut
     /// into one large piece for each core.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| Words.map(|word, out| out.emit(word, Sum(1))).fold());
+    /// let output = trial.text("b a b").run()?;
+    /// assert_eq!(output.text, "a\t1\nb\t2\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn fold(self) -> Pipeline {
         self.fold_then(|key, total, out| out.emit(key, total))
     }
 
     /// Like [`fold`](Self::fold), but gives each key and its total to `finish`.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let terms = Words.map(|word, out| out.emit("mean", (Sum(word.len() as i64), Sum(1))));
+    ///     terms.fold_then(|key, (Sum(all), Sum(count)), out| out.emit(key, all as f64 / count as f64))
+    /// });
+    /// let output = trial.text("an apple").run()?;
+    /// assert_eq!(output.text, "mean\t3.5\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn fold_then<L: Field, W: Field, F>(mut self, finish: F) -> Pipeline
     where
         F: Fn(K::Ref<'_>, V, &mut Out<L, W>) -> Result<()> + Send + Sync + 'static,
@@ -107,6 +172,14 @@ impl<K: Field, V: Field> Mapped<K, V> {
     }
 
     /// Ends by writing the records in key order.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| Words.map(|word, out| out.emit(word, ())).sort());
+    /// let output = trial.text("b a b").run()?;
+    /// assert_eq!(output.text, "a\nb\nb\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn sort(self) -> Pipeline {
         if !(K::RENDERS || V::RENDERS) {
             return self.into_pipeline();
@@ -122,6 +195,14 @@ impl<K: Field, V: Field> Mapped<K, V> {
     }
 
     /// Ends here: each map writes a part file of its own, in the order that it emits.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| Words.map(|word, out| out.emit(word, ())).unsorted());
+    /// let output = trial.text("b a b").run()?;
+    /// assert_eq!(output.text, "b\na\nb\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn unsorted(self) -> Pipeline {
         self.into_pipeline().reducers(0)
     }
@@ -143,6 +224,19 @@ impl<A: Field, B: Field, V: Field> Mapped<(A, B), V> {
     /// their values in the order of the second. Its key is the first of those keys.
     ///
     /// Unless [`partition`](Self::partition) says otherwise, the first part picks the reducer.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let words = Utf8(Words).map(|word, out| out.emit((word.len() as i32, word), word));
+    ///     words.group_by_first().reduce(|(length, _), words, out| {
+    ///         out.emit(length, words.collect::<Result<Vec<_>>>()?.join(" "))
+    ///     })
+    /// });
+    /// let output = trial.text("to be or not").run()?;
+    /// assert_eq!(output.text, "2\tbe or to\n3\tnot\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn group_by_first(mut self) -> Self {
         fn first_part<A: Field>(key: &[u8]) -> Result<&[u8]> {
             let mut rest = key;
@@ -199,6 +293,14 @@ pub struct Pipeline {
 impl Pipeline {
     /// Sorts records of these types, with no mapper or reducer. By default they are read from
     /// [`Format::KeyValueText`].
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| Pipeline::sort(Schema::TEXT));
+    /// let output = trial.text("b\t1\na\t2").run()?;
+    /// assert_eq!(output.text, "a\t2\nb\t1\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn sort(schema: Schema) -> Pipeline {
         Pipeline {
             mapper: None,
@@ -216,23 +318,59 @@ impl Pipeline {
 
     /// Fixes the number of reducers, for a job whose result is only right with that many.
     /// Otherwise [`Run::reducers`](crate::Run::reducers) or the settings decide.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| Words.map(|word, out| out.emit(word, ())).sort().reducers(1));
+    /// let output = trial.text("a b").set("mapreduce.job.reduces", 2).run()?;
+    /// assert_eq!(output.files["part-r-00000"], "a\nb\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn reducers(self, count: u32) -> Pipeline {
         Pipeline { reducers: Some(count), ..self }
     }
 
     /// Sorts the keys from the greatest to the least.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| Words.map(|word, out| out.emit(word, ())).sort().descending());
+    /// let output = trial.text("a c b").run()?;
+    /// assert_eq!(output.text, "c\nb\na\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn descending(self) -> Pipeline {
         Pipeline { order: KeyOrder::Descending, ..self }
     }
 
     /// Gives each reducer a range of the keys, so that the part files follow each other in key
     /// order. The ranges come from running the mapper on a sample of the input.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| Words.map(|word, out| out.emit(word, ())).sort().total_order());
+    /// let output = trial.text("d a c b").set("mapreduce.job.reduces", 2).run()?;
+    /// assert_eq!(output.files["part-r-00001"], "c\nd\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn total_order(self) -> Pipeline {
         Pipeline { total_order: true, ..self }
     }
 
     /// Declares the Hadoop types of a job that learns them only at run time, and so emits their
     /// payloads as `&[u8]`: first those of the mapper, then those of the reducer.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let types = Schema { key: DataType::Int, value: DataType::Null };
+    ///     let keys = Untyped(Format::SequenceFile).map(|record, out| out.emit(record.key, ()));
+    ///     keys.sort().declare(types.clone(), types)
+    /// });
+    /// let output = trial.records([(1, "a"), (-1, "b")]).run()?;
+    /// assert_eq!(output.text, "-1\n1\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn declare(self, mapped: Schema, reduced: Schema) -> Pipeline {
         let (map_types, output_types) = (Types::declared(mapped), Types::declared(reduced));
         Pipeline { map_types, output_types, ..self }

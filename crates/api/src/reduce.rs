@@ -10,6 +10,32 @@ use crate::{Datum, Error, Field, Out, Result, Task};
 
 /// A reducer with state, of which [`Mapped::reduce_with`](crate::Mapped::reduce_with) makes one for
 /// each task. It reads keys of the type `K` and values of the type `V`.
+///
+/// ```
+/// # use howdah_api::*;
+/// struct Distinct(i64);
+///
+/// impl Reducer<Vec<u8>, ()> for Distinct {
+///     type Key = String;
+///     type Value = i64;
+///
+///     fn reduce(&mut self, _: &[u8], _: &mut Values<()>, _: &mut Out<String, i64>) -> Result<()> {
+///         self.0 += 1;
+///         Ok(())
+///     }
+///
+///     fn finish(&mut self, out: &mut Out<String, i64>) -> Result<()> {
+///         out.emit("distinct", self.0)
+///     }
+/// }
+///
+/// let trial = Trial::of(|| {
+///     Words.map(|word, out| out.emit(word, ())).reduce_with(|_| Ok(Distinct(0)))
+/// });
+/// let output = trial.text("b a b").run()?;
+/// assert_eq!(output.text, "distinct\t2\n");
+/// # Ok::<_, Error>(())
+/// ```
 pub trait Reducer<K: Field, V: Field> {
     /// The type of the keys that it emits.
     type Key: Field;
@@ -35,6 +61,17 @@ pub trait Reducer<K: Field, V: Field> {
 /// than memory holds.
 ///
 /// As an iterator it gives owned values; [`next_ref`](Self::next_ref) borrows them.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     let ones = Words.map(|word, out| out.emit(word, 1_i64));
+///     ones.reduce(|word, ones, out| out.emit(word, ones.sum::<Result<i64>>()?))
+/// });
+/// let output = trial.text("b a b").run()?;
+/// assert_eq!(output.text, "a\t1\nb\t2\n");
+/// # Ok::<_, Error>(())
+/// ```
 pub struct Values<'a, 's, V> {
     sorted: &'a mut Sorted<'s>,
     /// What the keys of the group start with, if they need not be equal.
@@ -48,6 +85,18 @@ pub struct Values<'a, 's, V> {
 
 impl<V: Field> Values<'_, '_, V> {
     /// The next value, without a copy.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     Words.map(|word, out| out.emit(word.len() as i32, word)).reduce(|length, words, out| {
+    ///         words.next_ref()?.map_or(Ok(()), |first| out.emit(length, first))
+    ///     })
+    /// });
+    /// let output = trial.text("to be or not").run()?;
+    /// assert_eq!(output.text, "2\tto\n3\tnot\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     #[inline]
     pub fn next_ref(&mut self) -> Result<Option<V::Ref<'_>>> {
         self.next_payload()?.map(V::decode).transpose()

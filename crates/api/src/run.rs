@@ -1,7 +1,7 @@
 //! One run of a job, or of a chain of jobs: from paths and options to the engine's description.
 
 use howdah_engine::{Counters, CustomSplit, Files, Input, JobId, Output, Program};
-use howdah_formats::{Api, InputFormat, OutputFormat, SplitRules};
+use howdah_formats::{Api, InputFormat, OutputFormat, SplitRules, list_inputs};
 use howdah_settings::Settings;
 use howdah_storage::{Bare, Location, Storage};
 
@@ -9,6 +9,13 @@ use crate::source::Origin;
 use crate::{Error, Format, Job, Pipeline, Result, Runner, Tasks};
 
 /// A job that is about to run.
+///
+/// ```
+#[doc = include_str!("scene.txt")]
+/// runner.job(&WordCount).input("books").output("counts").run()?;
+/// assert_eq!(read_to_string("counts/part-r-00000")?, "be\t2\nnot\t1\nor\t1\nto\t2\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[must_use = "nothing happens before `run`"]
 pub struct Run<'r> {
     runner: &'r Runner,
@@ -21,10 +28,11 @@ pub struct Run<'r> {
     side_files: Vec<String>,
 }
 
-struct Stage {
-    name: &'static str,
-    program: Program,
-    pipeline: Pipeline,
+/// One job of a chain.
+pub(crate) struct Stage {
+    pub name: &'static str,
+    pub program: Program,
+    pub pipeline: Pipeline,
 }
 
 /// What a stage reads.
@@ -36,8 +44,8 @@ struct Reading {
 }
 
 impl<'r> Run<'r> {
-    pub(crate) fn new(runner: &'r Runner, job: &impl Job) -> Self {
-        let run = Run {
+    pub(crate) fn new(runner: &'r Runner) -> Self {
+        Run {
             runner,
             settings: runner.settings().clone(),
             stages: Vec::new(),
@@ -46,22 +54,43 @@ impl<'r> Run<'r> {
             output_format: None,
             overwrite: false,
             side_files: Vec::new(),
-        };
-        run.then(job)
+        }
     }
 
     /// Adds an input: a file, folder or glob. Compressed files are known by their extension.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// runner.job(&WordCount).input("books/one.txt").input("books/t*.txt").output("counts").run()?;
+    /// assert_eq!(read_to_string("counts/part-r-00000")?, "be\t2\nnot\t1\nor\t1\nto\t2\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn input(self, path: impl Into<String>) -> Self {
         self.inputs([path])
     }
 
     /// Adds one input that consists of several paths.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// runner.job(&WordCount).inputs(["books/one.txt", "books/two.txt"]).output("counts").run()?;
+    /// assert_eq!(read_to_string("counts/part-r-00000")?, "be\t2\nnot\t1\nor\t1\nto\t2\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn inputs(mut self, paths: impl IntoIterator<Item: Into<String>>) -> Self {
         self.reading.inputs.push(paths.into_iter().map(Into::into).collect());
         self
     }
 
     /// Reads the inputs in this format, in place of the source's own.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// std::fs::write("notes", "id7\tvalues alone")?;
+    /// let counters = runner.job(&WordCount).input("notes").input_format(Format::KeyValueText).run()?;
+    /// assert_eq!(counters.get(Counter::MAP_OUTPUT_RECORDS), Some(2));
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn input_format(mut self, format: Format) -> Self {
         self.reading.format = Some(format);
         self
@@ -69,6 +98,13 @@ impl<'r> Run<'r> {
 
     /// Names the folder for the result, which appears when the job has succeeded. A job without one
     /// gives only its counters.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// runner.job(&WordCount).input("books").output("counts").run()?;
+    /// assert!(runner.job(&WordCount).input("books").output("counts").run().is_err());
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn output(self, folder: impl Into<String>) -> Self {
         Run { output: Some(folder.into()), ..self }
     }
@@ -79,16 +115,39 @@ impl<'r> Run<'r> {
     }
 
     /// Lets the result replace an earlier job's, once this job has succeeded.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// runner.job(&WordCount).input("books/one.txt").output("counts").run()?;
+    /// runner.job(&WordCount).input("books").output("counts").overwrite().run()?;
+    /// assert_eq!(read_to_string("counts/part-r-00000")?, "be\t2\nnot\t1\nor\t1\nto\t2\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn overwrite(self) -> Self {
         Run { overwrite: true, ..self }
     }
 
     /// Shares the keys between this many reducers, each of which writes a part file. The default is 1.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// runner.job(&WordCount).input("books").output("counts").reducers(3).run()?;
+    /// assert!(std::fs::exists("counts/part-r-00002")?);
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn reducers(self, count: u32) -> Self {
         self.set("mapreduce.job.reduces", count)
     }
 
     /// Sets one of Hadoop's settings, or one of the job's own.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let run = runner.job(&WordCount).input("books").output("counts");
+    /// run.set("mapreduce.output.fileoutputformat.compress", true).run()?;
+    /// assert!(std::fs::exists("counts/part-r-00000.deflate")?);
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn set(mut self, name: &str, value: impl ToString) -> Self {
         self.settings.set(name, value.to_string());
         self
@@ -96,6 +155,13 @@ impl<'r> Run<'r> {
 
     /// Ships a file or folder to every task, which finds it with [`Task::side_file`](crate::Task::side_file).
     /// `PATH#NAME` gives it another name.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let error = runner.job(&WordCount).input("books").side_file("absent.txt").run().unwrap_err();
+    /// assert!(error.to_string().ends_with("absent.txt does not exist"));
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn side_file(mut self, path: impl Into<String>) -> Self {
         self.side_files.push(path.into());
         self
@@ -105,13 +171,32 @@ impl<'r> Run<'r> {
     ///
     /// The inputs are the first job's and the output is the last one's; all else applies to each.
     /// What passes between them lies in a hidden folder beside the output, until the chain ends.
-    pub fn then<J: Job>(mut self, job: &J) -> Self {
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// runner.job(&WordCount).input("books").then(&Rank).output("ranks").run()?;
+    /// assert_eq!(read_to_string("ranks/part-r-00000")?, "2\tbe\n2\tto\n1\tnot\n1\tor\n");
+    /// # Ok::<_, Error>(())
+    /// ```
+    pub fn then<J: Job>(self, job: &J) -> Self {
         let stage = |program| Ok(Stage { name: J::NAME, program, pipeline: job.pipeline()? });
-        self.stages.push(self.runner.jobs.program(job).and_then(stage));
+        let stage = self.runner.jobs.program(job).and_then(stage);
+        self.with_stage(stage)
+    }
+
+    pub(crate) fn with_stage(mut self, stage: Result<Stage>) -> Self {
+        self.stages.push(stage);
         self
     }
 
     /// Runs it to its end, and returns its counters: for a chain, the sums over its jobs.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let counters = runner.job(&WordCount).input("books").run()?;
+    /// assert_eq!(counters.get(Counter::REDUCE_INPUT_GROUPS), Some(4));
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn run(mut self) -> Result<Counters> {
         let stages = std::mem::take(&mut self.stages).into_iter().collect::<Result<Vec<_>>>()?;
         let storage = Storage::new(&self.settings);
@@ -127,6 +212,9 @@ impl<'r> Run<'r> {
                 job.output = folder.clone().map(output).transpose()?;
             } else {
                 let next = Intermediate::beside(folder.as_ref(), self.overwrite, &storage)?;
+                if let Some(folder) = folder.as_ref().filter(|_| self.overwrite) {
+                    self.reading.check_outside(folder, &storage)?;
+                }
                 let format = Some(Format::SequenceFile);
                 job.output =
                     Some(self.describe_output(stage, &job, next.folder.clone(), &format)?);
@@ -182,6 +270,18 @@ impl<'r> Run<'r> {
 }
 
 impl Reading {
+    /// The engine keeps a job from replacing its own input, but knows nothing of a chain's.
+    fn check_outside(&self, output: &Location, storage: &Storage) -> Result<()> {
+        let replaced = storage.canonical(output);
+        for input in list_inputs(storage, &self.inputs.concat(), self.bare, true)? {
+            if storage.canonical(&input.location).starts_with(&replaced) {
+                let input = input.location;
+                return Err(Error::new(format_args!("{output} holds the input {input}")));
+            }
+        }
+        Ok(())
+    }
+
     /// The engine's inputs, for mappers with these origins.
     fn describe(
         &self,
@@ -202,7 +302,11 @@ impl Reading {
             Origin::Files(own) => {
                 let paths = paths.next().unwrap_or_default();
                 let files = Files::configured(paths, self.bare, settings)?;
-                let format = self.format.as_ref().map_or(Ok(own.clone()), |f| f.input(settings))?;
+                let format = match &self.format {
+                    Some(format) => format.input(settings)?,
+                    None if settings.get("mapred.input.format.class").is_some() => files.format,
+                    None => own.clone(),
+                };
                 // Where the lines of each map are counted out, no two such shares may be joined.
                 let batch_files = rules.batch_files && !matches!(format, InputFormat::NLine { .. });
                 let rules = SplitRules { batch_files, ..rules.clone() };

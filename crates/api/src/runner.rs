@@ -11,6 +11,13 @@ use crate::{Error, Job, Jobs, Result, Run, Source};
 type Submit = dyn Fn(howdah_engine::Job, &Catalog) -> Result<Summary, howdah_engine::Error>;
 
 /// Runs a program's [`Jobs`]. Paths are local, unless they are URLs such as `hdfs://host/path`.
+///
+/// ```
+#[doc = include_str!("scene.txt")]
+/// runner.job(&WordCount).input("books").output("counts").run()?;
+/// assert_eq!(read_to_string("counts/part-r-00000")?, "be\t2\nnot\t1\nor\t1\nto\t2\n");
+/// # Ok::<_, Error>(())
+/// ```
 pub struct Runner {
     pub(crate) jobs: Jobs,
     settings: Settings,
@@ -25,12 +32,31 @@ impl Runner {
     }
 
     /// Gives every job these Hadoop settings.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let mut settings = Settings::default();
+    /// settings.set("howdah.memory", "200M");
+    /// let runner = runner.with_settings(settings);
+    /// assert_eq!(runner.settings().size("howdah.memory")?, Some(200 << 20));
+    /// # Ok::<_, Error>(())
+    /// ```
     #[must_use]
     pub fn with_settings(self, settings: Settings) -> Runner {
         Runner { settings, ..self }
     }
 
     /// Reads paths as Hadoop does: one with no scheme belongs to `fs.defaultFS`, or to the store.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let mut settings = Settings::default();
+    /// settings.set("fs.defaultFS", "file:///");
+    /// let runner = runner.with_settings(settings).with_hadoop_paths();
+    /// runner.job(&WordCount).input("books").output("counts").run()?;
+    /// assert_eq!(read_to_string("counts/part-r-00000")?, "be\t2\nnot\t1\nor\t1\nto\t2\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     #[must_use]
     pub fn with_hadoop_paths(self) -> Runner {
         Runner { bare: Bare::Default, ..self }
@@ -38,6 +64,17 @@ impl Runner {
 
     /// Has `submit` hand each job to the engine, so that it can choose the executor and watch the
     /// job's events.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let runner = runner.with_engine(|mut job, catalog| {
+    ///     job.reducers = 2;
+    ///     howdah_engine::run(job, catalog, &mut [])
+    /// });
+    /// let counters = runner.job(&WordCount).input("books").run()?;
+    /// assert_eq!(counters.get(Counter::LAUNCHED_REDUCES), Some(2));
+    /// # Ok::<_, Error>(())
+    /// ```
     #[must_use]
     pub fn with_engine<F>(self, submit: F) -> Runner
     where
@@ -57,16 +94,31 @@ impl Runner {
     }
 
     /// The place that `path` names. As a job's parameter it means the same on every machine.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let file = runner.locate("books/one.txt")?;
+    /// assert_eq!(runner.storage().read(&file)?, b"to be or");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn locate(&self, path: &str) -> Result<Location> {
         Ok(self.storage().resolve(path, self.bare)?)
     }
 
     /// Prepares to run `job`.
     pub fn job<J: Job>(&self, job: &J) -> Run<'_> {
-        Run::new(self, job)
+        Run::new(self).then(job)
     }
 
     /// Reads a file, folder or glob here and in order, without a job: a small result, say.
+    ///
+    /// ```
+    #[doc = include_str!("scene.txt")]
+    /// let mut lines = Vec::new();
+    /// runner.read(Utf8(Lines), "books", |line| Ok(lines.push(line.to_owned())))?;
+    /// assert_eq!(lines, ["to be or", "not to be"]);
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn read<S: Source>(
         &self,
         source: S,

@@ -24,6 +24,16 @@ pub trait Source: Sized + Send + Sync + 'static {
     type Item<'a>;
 
     /// Calls `map` with each item.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     Lines.map(|line, out| out.emit(line, line.len() as i64)).unsorted()
+    /// });
+    /// let output = trial.text("pear").run()?;
+    /// assert_eq!(output.text, "pear\t4\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     fn map<K: Field, V: Field, F>(self, map: F) -> Mapped<K, V>
     where
         F: Fn(Self::Item<'_>, &mut Out<K, V>) -> Result<()> + Send + Sync + 'static,
@@ -58,6 +68,14 @@ pub trait Source: Sized + Send + Sync + 'static {
 }
 
 /// Each line as `&[u8]`, without its end. From another [`Format`], each value as text.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| Lines.map(|line, out| out.emit(line, ())).sort());
+/// let output = trial.text("b b\r\na").run()?;
+/// assert_eq!(output.text, "a\nb b\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Lines;
 
@@ -72,6 +90,14 @@ impl Source for Lines {
 }
 
 /// Each word as `&[u8]`. As in Java, words end at spaces, tabs, form feeds and line ends.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| Words.map(|word, out| out.emit(word, ())).unsorted());
+/// let output = trial.text(" to\tbe,\n").run()?;
+/// assert_eq!(output.text, "to\nbe,\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Words;
 
@@ -92,6 +118,16 @@ impl Source for Words {
 
 /// Many whole lines at a time as `&[u8]`, with their ends, for a mapper that searches faster than
 /// lines can be found. Where records are not lines, each comes alone.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     Blocks.map(|block, out| out.emit("bytes", Sum(block.len() as i64))).fold()
+/// });
+/// let output = trial.text("a\nb\n").run()?;
+/// assert_eq!(output.text, "bytes\t4\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks;
 
@@ -104,6 +140,16 @@ impl Source for Blocks {
 }
 
 /// The items of [`Lines`], [`Words`] or [`Blocks`] as `&str`. One that is not UTF-8 fails the job.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     Utf8(Words).map(|word, out| out.emit(word.to_uppercase(), ())).sort()
+/// });
+/// let output = trial.text("été").run()?;
+/// assert_eq!(output.text, "ÉTÉ\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Utf8<S>(pub S);
 
@@ -121,6 +167,17 @@ impl<S: for<'a> Source<Item<'a> = &'a [u8]>> Source for Utf8<S> {
 }
 
 /// Each match of a regular expression in each line, as `&str`.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     let codes = Matches::new(r"status=(\d+)", 1).unwrap();
+///     codes.map(|code, out| out.emit(code, Sum(1))).fold()
+/// });
+/// let output = trial.text("status=200 status=200").run()?;
+/// assert_eq!(output.text, "200\t2\n");
+/// # Ok::<_, Error>(())
+/// ```
 pub struct Matches(Pattern);
 
 impl Matches {
@@ -141,6 +198,14 @@ impl Source for Matches {
 }
 
 /// Each row of this many bytes as `&[u8]`.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| Rows(3).map(|row, out| out.emit(&row[..1], &row[1..])).sort());
+/// let output = trial.text("b22a11").run()?;
+/// assert_eq!(output.text, "a\t11\nb\t22\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Rows(pub usize);
 
@@ -162,6 +227,17 @@ impl Source for Rows {
 }
 
 /// Each record as a key of the type `K` with a value of the type `V`, both borrowed.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     let pairs = Pairs::<String, String>::new(Format::KeyValueText);
+///     pairs.map(|(key, value), out| out.emit(value, key)).sort()
+/// });
+/// let output = trial.text("ann\tparis").run()?;
+/// assert_eq!(output.text, "paris\tann\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Pairs<K, V>(Format, PhantomData<fn() -> (K, V)>);
 
@@ -198,6 +274,17 @@ impl<K: Field, V: Field> Source for Pairs<K, V> {
 }
 
 /// Each [`Record`] in files of this format, whatever its types.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     let records = Untyped(Format::SequenceFile);
+///     records.map(|record, out| out.emit(record.schema.key.class_name(), ())).sort()
+/// });
+/// let output = trial.records([(7, "a")]).run()?;
+/// assert_eq!(output.text, "org.apache.hadoop.io.IntWritable\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Untyped(pub Format);
 
@@ -226,6 +313,16 @@ impl Source for Untyped {
 }
 
 /// This many maps that read nothing. The mapper is called once in each, with its number.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     Tasks(3).map(|task, out| out.emit("sum", Sum(task.into()))).fold()
+/// });
+/// let output = trial.run()?;
+/// assert_eq!(output.text, "sum\t3\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Tasks(pub u32);
 

@@ -3,19 +3,31 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
-use howdah_engine::Counters;
+use howdah_engine::{Counters, Program};
 use howdah_formats::{Pairs, Schema, Writer};
 use howdah_settings::Settings;
 use howdah_storage::{Location, Storage};
 
 use crate::out::schema;
-use crate::{Datum, Format, Job, Jobs, Result};
+use crate::run::Stage;
+use crate::{Datum, Format, Job, Jobs, Pipeline, Result, Run};
+
+const KIND: &str = "trial";
 
 /// Runs a job on input from memory, and gives its output as text.
+///
+/// ```
+/// # use howdah_api::*;
+/// let output = Trial::of(|| Words.map(|word, out| out.emit(word, Sum(1))).fold()).text("b a b").run()?;
+/// assert_eq!(output.text, "a\t1\nb\t2\n");
+/// assert_eq!(output.counters.get(Counter::MAP_OUTPUT_RECORDS), Some(3));
+/// # Ok::<_, Error>(())
+/// ```
 #[must_use = "nothing happens before `run`"]
-pub struct Trial<J> {
-    job: J,
+pub struct Trial {
+    build: Arc<dyn Fn() -> Result<Pipeline> + Send + Sync>,
     inputs: Vec<Given>,
     side_files: Vec<(String, Vec<u8>)>,
     settings: Settings,
@@ -37,10 +49,20 @@ pub struct TrialOutput {
     pub counters: Counters,
 }
 
-impl<J: Job> Trial<J> {
-    /// A trial of `job`, with no input yet.
-    pub fn new(job: J) -> Self {
-        Trial { job, inputs: Vec::new(), side_files: Vec::new(), settings: Settings::default() }
+impl Trial {
+    /// A trial of `job`, with no input yet. As in earnest, its tasks get only what is serialised.
+    pub fn new<J: Job + Send + Sync>(job: J) -> Trial {
+        Trial::building(move || J::deserialize(serde_json::to_value(&job)?)?.pipeline())
+    }
+
+    /// A trial of the pipeline that `build` gives, for which there need be no job.
+    pub fn of(build: impl Fn() -> Pipeline + Send + Sync + 'static) -> Trial {
+        Trial::building(move || Ok(build()))
+    }
+
+    fn building(build: impl Fn() -> Result<Pipeline> + Send + Sync + 'static) -> Trial {
+        let (inputs, side_files, settings) = Default::default();
+        Trial { build: Arc::new(build), inputs, side_files, settings }
     }
 
     /// Adds an input: a file with these contents.
@@ -50,6 +72,17 @@ impl<J: Job> Trial<J> {
     }
 
     /// Adds an input: a [`Format::SequenceFile`] of these records.
+    ///
+    /// ```
+    /// # use howdah_api::*;
+    /// let trial = Trial::of(|| {
+    ///     let ages = Pairs::<String, i32>::new(Format::SequenceFile);
+    ///     ages.map(|(name, age), out| out.emit(age, name)).sort()
+    /// });
+    /// let output = trial.records([("ann", 31), ("bob", 9)]).run()?;
+    /// assert_eq!(output.text, "9\tbob\n31\tann\n");
+    /// # Ok::<_, Error>(())
+    /// ```
     pub fn records<K: Datum, V: Datum>(mut self, given: impl IntoIterator<Item = (K, V)>) -> Self {
         let mut pairs = Pairs::new();
         for (key, value) in given {
@@ -76,10 +109,13 @@ impl<J: Job> Trial<J> {
     pub fn run(self) -> Result<TrialOutput> {
         let folder = tempfile::tempdir()?;
         let path = |name: &str| folder.path().join(name).to_string_lossy().into_owned();
-        let runner = Jobs::new().with::<J>().start().with_settings(self.settings);
+        let stage =
+            Stage { name: KIND, program: Program::new(KIND, ()), pipeline: (self.build)()? };
+        let jobs = Jobs::new().with_kind(KIND, move |_| (self.build)());
+        let runner = jobs.start().with_settings(self.settings);
         // A test has no place in the user's history.
         let runner = runner.with_engine(|job, catalog| howdah_engine::run(job, catalog, &mut []));
-        let mut run = runner.job(&self.job).output(path("output"));
+        let mut run = Run::new(&runner).with_stage(Ok(stage)).output(path("output"));
         for (index, input) in self.inputs.iter().enumerate() {
             let file = path(&format!("input-{index}"));
             input.write(file.as_ref())?;

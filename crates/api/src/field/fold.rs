@@ -7,14 +7,44 @@ use howdah_formats::DataType;
 use crate::{Datum, Field, Result};
 
 /// A number that [folds](crate::Mapped::fold) by adding up. A total that overflows fails the job.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     Words.map(|word, out| out.emit((), Sum(word.len() as i64))).fold()
+/// });
+/// let output = trial.text("an apple").run()?;
+/// assert_eq!(output.text, "7\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sum(pub i64);
 
 /// A number that [folds](crate::Mapped::fold) to the least.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     Words.map(|word, out| out.emit((), Min(word.len() as i64))).fold()
+/// });
+/// let output = trial.text("an apple").run()?;
+/// assert_eq!(output.text, "2\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Min(pub i64);
 
 /// A number that [folds](crate::Mapped::fold) to the greatest.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| {
+///     Words.map(|word, out| out.emit((), Max(word.len() as i64))).fold()
+/// });
+/// let output = trial.text("an apple").run()?;
+/// assert_eq!(output.text, "5\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Max(pub i64);
 

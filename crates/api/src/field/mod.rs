@@ -27,6 +27,38 @@ use crate::Result;
 /// | a tuple of two to four | a tuple | a tuple | `BytesWritable`; as text, parts with tabs between |
 ///
 /// Tuples sort by their first part, then by their second, and so on.
+///
+/// ```
+/// # use howdah_api::*;
+/// /// A set of small numbers, which folds by union.
+/// #[derive(Default)]
+/// struct Bits(i64);
+///
+/// impl Field for Bits {
+///     type Ref<'a> = Bits;
+///     const FOLDS: bool = true;
+///
+///     fn data_type() -> DataType { DataType::Long }
+///     fn decode(payload: &[u8]) -> Result<Bits> { i64::decode(payload).map(Bits) }
+///     fn fold(&self, next: &Bits) -> Option<Bits> { Some(Bits(self.0 | next.0)) }
+/// }
+///
+/// impl Datum for Bits {
+///     type Field = Bits;
+///
+///     fn encode<R>(&self, scratch: &mut Vec<u8>, take: impl FnOnce(&[u8]) -> R) -> R {
+///         self.0.encode(scratch, take)
+///     }
+///     fn into_field(self) -> Bits { self }
+/// }
+///
+/// let trial = Trial::of(|| {
+///     Words.map(|word, out| out.emit(word.len() as i32, Bits(1 << (word[0] - b'a')))).fold()
+/// });
+/// let output = trial.text("a c ab a").run()?;
+/// assert_eq!(output.text, "1\t5\n2\t1\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[diagnostic::on_unimplemented(note = "use String, Vec<u8>, i32, i64, f64, bool, () or a tuple")]
 pub trait Field: Datum<Field = Self> + Default + 'static {
     /// The same, borrowed from a buffer.
@@ -61,6 +93,15 @@ pub trait Field: Datum<Field = Self> + Default + 'static {
 }
 
 /// What can be emitted as a [`Field`]: the type itself, or a borrowed form of it.
+///
+/// ```
+/// # use howdah_api::*;
+/// let mut text = Vec::new();
+/// ("oslo", -3).render(&mut text);
+/// assert_eq!(text, b"oslo\t-3");
+/// assert_eq!("oslo".into_field(), String::from("oslo"));
+/// # Ok::<_, Error>(())
+/// ```
 #[diagnostic::on_unimplemented(note = "emit &str, &[u8], i32, i64, f64, bool, () or a tuple")]
 pub trait Datum {
     /// The type that it is emitted as.

@@ -51,6 +51,14 @@ impl Field for Vec<u8> {
 }
 
 /// Binary data: Hadoop's `BytesWritable`, which text output shows in hexadecimal.
+///
+/// ```
+/// # use howdah_api::*;
+/// let trial = Trial::of(|| Lines.map(|line, out| out.emit(Bytes(line), ())).sort());
+/// let output = trial.text("hi").run()?;
+/// assert_eq!(output.text, "68 69\n");
+/// # Ok::<_, Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bytes<T = Vec<u8>>(pub T);
 
