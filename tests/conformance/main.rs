@@ -14,7 +14,8 @@ use support::Sandbox;
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance");
 
 /// Programs that some cases call and that a machine may lack.
-const OUTSIDE_PROGRAMS: &[&str] = &["bzip2", "g++", "iconv", "perl", "php", "python3", "rev"];
+const OUTSIDE_PROGRAMS: &[&str] =
+    &["bzip2", "g++", "iconv", "javac", "mvn", "perl", "php", "python3", "rev"];
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
@@ -36,8 +37,11 @@ fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn run(case: &Path) -> Result<Completion, Failed> {
-    if let Some(program) = missing_program(&fs::read_to_string(case)?) {
-        let reason = format!("needs {program}");
+    let script = fs::read_to_string(case)?;
+    let lacks_jars = script.contains("javac") && env::var_os("HOWDAH_HADOOP_JARS").is_none();
+    let jars = "HOWDAH_HADOOP_JARS, set to a folder that `howdah setup java` has filled";
+    if let Some(needed) = missing_program(&script).or(lacks_jars.then_some(jars)) {
+        let reason = format!("needs {needed}");
         return match env::var_os("CI") {
             Some(_) => Err(reason.into()),
             None => Ok(Completion::ignored_with(reason)),

@@ -62,6 +62,21 @@ pub struct Summary {
     pub counters: Counters,
 }
 
+/// Several observers as one.
+impl Observer for Vec<&mut dyn Observer> {
+    fn begin(&mut self, plan: &Plan) {
+        self.iter_mut().for_each(|observer| observer.begin(plan));
+    }
+
+    fn observe(&mut self, at: Duration, event: &Event) {
+        self.iter_mut().for_each(|observer| observer.observe(at, event));
+    }
+
+    fn tick(&mut self) -> ControlFlow<()> {
+        self.iter_mut().try_for_each(|observer| observer.tick())
+    }
+}
+
 /// Follows a job. It is called on the coordinating thread, so it should be quick.
 pub trait Observer {
     /// The job has been accepted, and its first task is about to start.

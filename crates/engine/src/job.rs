@@ -10,11 +10,13 @@ use howdah_shuffle::keys::{KeyOrder, Partitioner};
 use howdah_storage::{Bare, Location};
 use serde::{Deserialize, Serialize};
 
-use crate::{CustomSplit, Phase, Program};
+use crate::{CustomSplit, JobId, Phase, Program};
 
 /// Everything that decides what a job does. Both front doors end in one of these.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
+    /// Its id, if the submitter has had to choose that. Running the job takes it out.
+    pub id: Option<JobId>,
     /// What people call it.
     pub name: String,
     /// All that the user set. The engine reads none of it: it is for storage and for the programs.
@@ -51,6 +53,7 @@ impl Job {
     /// A job of text records with one reducer, and no input or output yet.
     pub fn new(name: impl Into<String>, mapper: Program, reducer: Program) -> Job {
         Job {
+            id: None,
             name: name.into(),
             settings: Settings::default(),
             inputs: Vec::new(),
@@ -237,6 +240,8 @@ pub struct Resources {
     pub slots: Option<usize>,
     /// Where spills and the tasks' folders go.
     pub scratch: Option<PathBuf>,
+    /// Whether tasks run in JVMs, whose memory comes out of the same budget.
+    pub jvms: bool,
 }
 
 impl Resources {
@@ -245,11 +250,16 @@ impl Resources {
         self.memory.unwrap_or_else(|| howdah_storage::os::memory_limit() / 4) as usize
     }
 
+    /// The part of the budget that JVMs leave for the shuffle.
+    pub fn own_memory(&self) -> usize {
+        if self.jvms { self.memory() / 4 } else { self.memory() }
+    }
+
     /// Tasks at a time: one for each core, as far as the memory goes round.
     pub fn slots(&self) -> usize {
-        const LEAST_MEMORY: usize = 16 << 20;
+        let least_memory = if self.jvms { 512 << 20 } else { 16 << 20 };
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.slots.unwrap_or_else(|| cores().min(self.memory() / LEAST_MEMORY)).max(1)
+        self.slots.unwrap_or_else(|| cores().min(self.memory() / least_memory)).max(1)
     }
 
     /// The folder for temporary files.

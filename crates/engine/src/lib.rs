@@ -42,6 +42,6 @@ pub use program::{Catalog, Mapper, Program, Reducer, Role, Setup};
 pub use run::{Error, run, run_on};
 pub use task::{CustomSplit, MapInput, MapSplit, Outcome, Task, Work};
 pub use worker::{
-    Child, Chunk, Context, Control, Emitter, Exchange, Killer, Log, Records, Selection, Shown,
-    Sorted, Worker,
+    Child, Chunk, Context, Control, Emitter, Exchange, Killer, Log, Records, Resident, Selection,
+    Shown, Sorted, Worker,
 };

@@ -57,7 +57,7 @@ pub fn run_on(
             format!("{} reducers are more than the limit of {MAX_REDUCERS}", job.reducers);
         return Err(Error::Setup(Failure::permanent(problem)));
     }
-    let (id, storage) = (JobId::now(), Storage::new(&job.settings));
+    let (id, storage) = (job.id.take().unwrap_or_else(JobId::now), Storage::new(&job.settings));
     let maps = plan_maps(&job, &storage)?;
     if job.routing == Routing::TotalOrder && job.reducers > 1 {
         job.routing = sample::ranges(id, &job, &storage, catalog).map_err(Error::Setup)?;

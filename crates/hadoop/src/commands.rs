@@ -3,7 +3,7 @@
 use howdah_settings::Settings;
 
 use crate::generic::GenericOptions;
-use crate::{Result, admin, jar, jobs, namenode, streaming};
+use crate::{Result, admin, jar, java, jobs, namenode, streaming};
 
 /// Runs a command, given the site's settings and the words after its name. Returns the exit code.
 pub(crate) type Run = fn(Settings, &[String]) -> Result<u8>;
@@ -12,20 +12,30 @@ pub(crate) type Run = fn(Settings, &[String]) -> Result<u8>;
 #[derive(Debug)]
 pub(crate) struct Command {
     pub name: &'static str,
+    /// Empty for a command that is not for people, and is not listed.
     pub summary: &'static str,
     pub run: Run,
 }
 
-pub(crate) const HADOOP: &[Command] = &[FS, DFS, JAR, STREAMING, NAMENODE, JOB, QUEUE, VERSION];
-pub(crate) const HDFS: &[Command] = &[DFS, GETCONF, NAMENODE, VERSION];
-pub(crate) const MAPRED: &[Command] = &[STREAMING, JOB, QUEUE, VERSION];
-pub(crate) const YARN: &[Command] = &[JAR, APPLICATION, APP, LOGS, VERSION];
+pub(crate) const HADOOP: &[Command] =
+    &[FS, DFS, JAR, STREAMING, PIPES, CLASSPATH, NAMENODE, JOB, QUEUE, VERSION];
+pub(crate) const HDFS: &[Command] = &[DFS, GETCONF, CLASSPATH, NAMENODE, VERSION];
+pub(crate) const MAPRED: &[Command] = &[STREAMING, PIPES, JAVA_JOB, CLASSPATH, JOB, QUEUE, VERSION];
+pub(crate) const YARN: &[Command] = &[JAR, CLASSPATH, APPLICATION, APP, LOGS, VERSION];
 
 const FS: Command = Command { name: "fs", summary: "list, copy and remove files", run: file_shell };
 const DFS: Command = Command { name: "dfs", ..FS };
 const GETCONF: Command =
     Command { name: "getconf", summary: "print a setting: -confKey NAME", run: admin::getconf };
 const JAR: Command = Command { name: "jar", summary: "run the job in a jar", run: jar::run };
+const CLASSPATH: Command = Command {
+    name: "classpath",
+    summary: "print the class path for compiling and running Java jobs",
+    run: java::class_path,
+};
+const PIPES: Command =
+    Command { name: "pipes", summary: "run a job written with Hadoop Pipes", run: java::pipes };
+const JAVA_JOB: Command = Command { name: "java-job", summary: "", run: java::serve };
 const JOB: Command =
     Command { name: "job", summary: "list, inspect and kill jobs", run: jobs::job };
 const QUEUE: Command = Command { name: "queue", summary: "describe the queues", run: jobs::queue };

@@ -6,7 +6,7 @@ use std::path::Path;
 use howdah_settings::Settings;
 
 use crate::commands::{self, Command};
-use crate::{Error, Result};
+use crate::{Error, Result, java};
 
 /// One of the names under which Howdah speaks Hadoop's grammar.
 #[derive(Debug, Clone, Copy)]
@@ -65,10 +65,12 @@ impl Door {
                 }
                 ("--help" | "-help" | "help" | "-h" | "-?", _) => return self.usage().map(|()| 0),
                 _ => {
-                    let command = self.command(word)?;
                     let mut settings = Settings::default();
                     settings.load_site(conf_dir)?;
-                    return (command.run)(settings, rest);
+                    if self.find(word).is_none() && java::is_class_name(word) {
+                        return java::class(&settings, word, rest);
+                    }
+                    return (self.command(word)?.run)(settings, rest);
                 }
             };
         }
@@ -93,7 +95,7 @@ impl Door {
     fn usage(self) -> Result<()> {
         let mut out = io::stdout().lock();
         writeln!(out, "Usage: {} [--config DIR] COMMAND [ARGUMENT...]\n\nCommands:", self.name)?;
-        for command in self.commands {
+        for command in self.commands.iter().filter(|command| !command.summary.is_empty()) {
             writeln!(out, "  {:<12}{}", command.name, command.summary)?;
         }
         Ok(())

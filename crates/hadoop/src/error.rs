@@ -27,6 +27,9 @@ pub enum Error {
     /// The history of jobs cannot be read.
     #[error(transparent)]
     History(#[from] howdah_history::Error),
+    /// Java cannot be started.
+    #[error(transparent)]
+    Java(#[from] howdah_java::Error),
     /// A local file cannot be read or written.
     #[error("{}: {cause}", path.display())]
     File {

@@ -17,6 +17,8 @@ pub(crate) struct GenericOptions<'a> {
     pub files: Vec<&'a str>,
     /// The same, to be unpacked.
     pub archives: Vec<&'a str>,
+    /// Local jars that hold the Java classes which a job names.
+    pub jars: Vec<&'a str>,
 }
 
 impl<'a> GenericOptions<'a> {
@@ -42,8 +44,9 @@ impl<'a> GenericOptions<'a> {
             "fs" => self.file_system = Some(value()?),
             "files" => self.files.extend(items(value()?)),
             "archives" => self.archives.extend(items(value()?)),
-            // Only a JVM or a cluster has a use for these.
-            "jt" | "libjars" | "tokenCacheFile" => drop(value()?),
+            "libjars" => self.jars.extend(items(value()?)),
+            // Only a cluster has a use for these.
+            "jt" | "tokenCacheFile" => drop(value()?),
             _ => return Ok(false),
         }
         *args = rest;

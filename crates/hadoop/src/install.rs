@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
+use howdah_java::{CLIENT, Jars};
+
 use crate::jar::BUILT_IN_JARS;
 use crate::{Door, Error, HADOOP_VERSION, Result};
 
@@ -12,7 +14,7 @@ const SITE_FILES: [&str; 4] = ["core", "hdfs", "mapred", "yarn"];
 const EMPTY_SITE: &str = "<?xml version=\"1.0\"?>\n<configuration>\n</configuration>\n";
 
 /// Lays out `home` like a Hadoop installation: links to `program` in `bin`, empty site files in
-/// `etc/hadoop`, and placeholder jars under `share/hadoop`.
+/// `etc/hadoop`, and under `share/hadoop` placeholder jars and links to the client jars.
 ///
 /// Running it again renews the links and keeps every other file. If `bin` holds a command that is
 /// no link to Howdah, nothing is written at all.
@@ -41,6 +43,36 @@ pub fn install(home: &Path, program: &Path) -> Result<()> {
     for jar in BUILT_IN_JARS {
         let path = home.join(format!("{}-{HADOOP_VERSION}.jar", jar.path));
         create(&path, |file| jar.write_placeholder(file))?;
+    }
+    link_client_jars(&home.join("share/hadoop"))?;
+    Ok(())
+}
+
+/// Links Hadoop's client jars from where tutorials point a compiler. The links come to life when
+/// `howdah setup java` has run, before or after.
+fn link_client_jars(share: &Path) -> Result<()> {
+    let (folder, jars) = (Jars::folder()?, CLIENT.artifacts.iter().map(|jar| jar.file_name()));
+    let mut links = Vec::new();
+    for jar in jars {
+        let place = if jar.starts_with("hadoop-") { "client" } else { "common/lib" };
+        links.push((format!("{place}/{jar}"), jar));
+    }
+    // The first holds the classes of several jars of a real installation, and needs the second.
+    let [api, runtime] = [0, 1].map(|index| links[index].1.clone());
+    for name in ["common/hadoop-common", "mapreduce/hadoop-mapreduce-client-core"] {
+        links.push((format!("{name}-{HADOOP_VERSION}.jar"), api.clone()));
+    }
+    links.push((format!("common/lib/{runtime}"), runtime));
+    for (link, jar) in links {
+        let link = share.join(link);
+        let renew = || {
+            link.parent().map_or(Ok(()), fs::create_dir_all)?;
+            if link.is_symlink() {
+                fs::remove_file(&link)?;
+            }
+            if link.exists() { Ok(()) } else { symlink(folder.join(jar), &link) }
+        };
+        renew().map_err(Error::at(&link))?;
     }
     Ok(())
 }

@@ -78,7 +78,7 @@ pub(crate) fn run(settings: Settings, args: &[String]) -> Result<u8> {
     };
     match built_in.filter(|built_in| main_class.as_deref() == Some(built_in.main_class)) {
         Some(built_in) => (built_in.run)(settings, args),
-        None => Err(Error::Jar(format!("{name} is a Java program, which Howdah cannot run"))),
+        None => crate::java::jar(&settings, jar, args),
     }
 }
 

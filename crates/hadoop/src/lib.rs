@@ -13,6 +13,7 @@ mod fs;
 mod generic;
 mod install;
 mod jar;
+mod java;
 mod jobs;
 mod log;
 mod namenode;

@@ -17,9 +17,20 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Runs `job` to its end. A failure after its start has been logged; an earlier one has not.
 pub(crate) fn submit(job: Job, catalog: &Catalog) -> Result<Summary, howdah_engine::Error> {
+    submit_observed(job, catalog, None)
+}
+
+/// Like [`submit`], with one more observer.
+pub(crate) fn submit_observed(
+    job: Job,
+    catalog: &Catalog,
+    other: Option<&mut dyn Observer>,
+) -> Result<Summary, howdah_engine::Error> {
     let mut log = JobLog::default();
+    let mut observers: Vec<&mut dyn Observer> = vec![&mut log];
+    observers.extend(other.map(|other| other as &mut dyn Observer));
     let warn = |text: &str| LOG.warn(text);
-    let result = howdah_explain::run(job, catalog, Grammar::Hadoop, &mut log, &warn);
+    let result = howdah_explain::run(job, catalog, Grammar::Hadoop, &mut observers, &warn);
     match &result {
         Ok(finished) => LOG.info(format_args!("CPU time: {}", finished.cpu)),
         Err(howdah_engine::Error::Failed(failure)) => log.fail(failure),

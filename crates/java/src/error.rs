@@ -34,6 +34,13 @@ pub enum Error {
         /// What gets it.
         command: String,
     },
+    /// The bridge does not compile against the jars.
+    #[error(
+        "Howdah's Java classes do not compile against these jars, which must be those of Hadoop 3 \
+         with slf4j. To get such, unset HADOOP_HOME and HOWDAH_HADOOP_JARS and run:\n  \
+         howdah setup java\n{0}"
+    )]
+    Compile(String),
     /// A jar could not be fetched.
     #[error("cannot get {url}: {cause}")]
     Download {

@@ -15,7 +15,8 @@ const INSTALLED: [&str; 7] =
 /// The jars that Java programs run on.
 #[derive(Debug)]
 pub struct Jars {
-    folders: Vec<PathBuf>,
+    /// The one folder that holds them all, unless they are an installation's.
+    folder: Option<PathBuf>,
     files: Vec<PathBuf>,
 }
 
@@ -23,10 +24,11 @@ impl Jars {
     /// The jars of this machine. Fails unless they include the client and `groups`.
     pub fn find(groups: &[&Group]) -> Result<Jars> {
         if let Some(home) = real_installation().filter(|_| variable(VARIABLE).is_none()) {
-            return Ok(Jars::in_folders(INSTALLED.map(|part| home.join(part)).into()));
+            let files = INSTALLED.iter().flat_map(|part| jars_in(&home.join(part))).collect();
+            return Ok(Jars { folder: None, files });
         }
         let folder = Jars::folder()?;
-        let jars = Jars::in_folders(vec![folder.clone()]);
+        let jars = Jars { files: jars_in(&folder), folder: Some(folder.clone()) };
         for group in [&CLIENT].iter().chain(groups) {
             let artifact = group.artifacts[0].name();
             if !jars.has(artifact) {
@@ -43,18 +45,14 @@ impl Jars {
         variable(VARIABLE).map_or_else(|| Ok(howdah_storage::home()?.join("jars")), Ok)
     }
 
-    /// The folders that hold them.
-    pub fn folders(&self) -> &[PathBuf] {
-        &self.folders
+    /// The folder that holds them, unless they belong to an installation of Hadoop.
+    pub(crate) fn own_folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
     }
 
     /// Every jar, in class-path order.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
-    }
-
-    fn in_folders(folders: Vec<PathBuf>) -> Jars {
-        Jars { files: folders.iter().flat_map(|folder| jars_in(folder)).collect(), folders }
     }
 
     fn has(&self, artifact: &str) -> bool {

@@ -35,8 +35,13 @@ impl Jdk {
     }
 
     /// One of its programs, such as `java`.
+    pub fn program(&self, name: &str) -> PathBuf {
+        self.bin.join(name)
+    }
+
+    /// A command that runs one of its programs.
     pub fn tool(&self, name: &str) -> Command {
-        Command::new(self.bin.join(name))
+        Command::new(self.program(name))
     }
 }
 

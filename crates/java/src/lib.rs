@@ -1,18 +1,40 @@
 //! Runs Java MapReduce programs on Hadoop's client jars and Howdah's engine.
+//!
+//! A user's driver runs in a JVM of its own, on Apache's jars and the *bridge*: the classes under
+//! `bridge/`, which the user's JDK compiles once. The bridge shows the embedded store to Java and
+//! takes the place of the cluster. For each job that the driver submits, it starts Howdah again,
+//! and that process [`serve`]s it as a job like any other:
+//!
+//! ```text
+//! driver JVM ── description ──▶ howdah ── one attempt at a time ──▶ task JVMs
+//!            ◀── progress, end ──       ◀──────── records ────────▶
+//! ```
+//!
+//! A task JVM runs Hadoop's own `MapTask` and `ReduceTask`, plugged into the engine's shuffle.
 
 mod artifacts;
+mod bridge;
+mod channel;
+mod describe;
+mod driver;
 mod error;
 mod jars;
 mod jdk;
+mod jvm;
 mod mirror;
+mod runtime;
 mod setup;
+mod task;
 
 use std::process::Command;
 
 pub use artifacts::{Artifact, CLIENT, GROUPS, Group};
+pub use driver::serve;
 pub use error::{Error, Result};
 pub use jars::Jars;
+pub use runtime::{Runtime, has_class};
 pub use setup::setup;
+pub use task::catalog;
 
 /// A command that runs the main method of one of Hadoop's own classes, such as a daemon.
 ///

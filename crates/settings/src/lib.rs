@@ -39,6 +39,9 @@ pub struct Settings {
     /// Names that an XML file marked `final`, which later XML files cannot change.
     #[serde(skip)]
     finals: BTreeSet<String>,
+    /// The folder of the site's files, if they were looked for in one.
+    #[serde(skip)]
+    site: Option<std::path::PathBuf>,
 }
 
 impl Settings {

@@ -333,11 +333,11 @@ pub static TABLE: &[Setting] = table! {
             "The cores of a map's container";
         NoEffect "mapreduce.reduce.cpu.vcores" [] = ""
             "The cores of a reducer's container";
-        NoEffect "mapred.child.java.opts" [] = ""
+        Honoured "mapred.child.java.opts" [] = ""
             "Options for each task's JVM";
-        NoEffect "mapreduce.map.java.opts" ["mapred.map.child.java.opts"] = ""
+        Honoured "mapreduce.map.java.opts" ["mapred.map.child.java.opts"] = ""
             "Options for a map's JVM";
-        NoEffect "mapreduce.reduce.java.opts" ["mapred.reduce.child.java.opts"] = ""
+        Honoured "mapreduce.reduce.java.opts" ["mapred.reduce.child.java.opts"] = ""
             "Options for a reducer's JVM";
         NoEffect "mapreduce.job.jvm.numtasks" ["mapred.job.reuse.jvm.num.tasks"] = ""
             "How many tasks share a JVM";

@@ -27,8 +27,14 @@ impl Settings {
         let Some(folder) = conf_dir.map(Path::to_owned).or_else(default_conf_dir) else {
             return Ok(());
         };
+        self.site = Some(folder.clone());
         let files = SITE_FILES.iter().map(|name| folder.join(name));
         files.filter(|file| file.exists()).try_for_each(|file| self.load_xml(file))
+    }
+
+    /// The folder that [`load_site`](Self::load_site) read.
+    pub fn site_folder(&self) -> Option<&Path> {
+        self.site.as_deref()
     }
 
     /// Applies one configuration file. It cannot change what an earlier file marked `final`.

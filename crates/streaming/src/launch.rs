@@ -137,7 +137,7 @@ fn find(
 }
 
 /// The variables of `mapred.child.env` and its kin: `A=1,B=$B:more`, or one setting for each.
-fn child_variables(phase: Phase, settings: &Settings) -> Vec<(String, String)> {
+pub fn child_variables(phase: Phase, settings: &Settings) -> Vec<(String, String)> {
     let own = format!("mapreduce.{phase}.env");
     let list = settings.list(if settings.get(&own).is_some() { &own } else { "mapred.child.env" });
     let listed = list.into_iter().filter_map(|pair| pair.split_once('='));

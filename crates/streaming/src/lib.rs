@@ -20,6 +20,7 @@ mod wire;
 pub use builtin::Builtin;
 pub use command::{Command, Syntax};
 use howdah_engine::Catalog;
+pub use launch::child_variables;
 
 use crate::stage::Stage;
 

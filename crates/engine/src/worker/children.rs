@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
@@ -47,6 +48,19 @@ impl Watcher {
         Ok(child)
     }
 
+    /// Like [`spawn`](Self::spawn), for a process that belongs to no one attempt.
+    pub fn spawn_resident(
+        self: &Arc<Self>,
+        command: &mut Command,
+        scratch: Option<&Path>,
+    ) -> io::Result<Resident> {
+        self.start(scratch)?;
+        let process = command.process_group(0).spawn()?;
+        let group = Pid::from_child(&process);
+        self.tell(&format!("+ {group}\n"));
+        Ok(Resident { process, group, watcher: Some(Arc::clone(self)) })
+    }
+
     fn start(&self, scratch: Option<&Path>) -> io::Result<()> {
         let mut watcher = self.0.lock();
         if watcher.is_none() {
@@ -77,6 +91,31 @@ impl Drop for Watcher {
         if let Some(watcher) = self.0.get_mut() {
             let _ = watcher.wait();
         }
+    }
+}
+
+/// A program that serves several attempts in turn. Dropping it kills it and its descendants.
+pub struct Resident {
+    process: process::Child,
+    pub(super) group: Pid,
+    /// Until it has been ended.
+    watcher: Option<Arc<Watcher>>,
+}
+
+impl Resident {
+    /// Kills whatever is left of it, and says how it ended.
+    pub fn end(&mut self) -> io::Result<ExitStatus> {
+        if let Some(watcher) = self.watcher.take() {
+            kill_group(self.group);
+            watcher.tell(&format!("- {}\n", self.group));
+        }
+        self.process.wait()
+    }
+}
+
+impl Drop for Resident {
+    fn drop(&mut self) {
+        let _ = self.end();
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a program can know about its attempt, and do through it.
 
+use std::any::Any;
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,8 +13,8 @@ use howdah_storage::{Location, StagedOutput, Storage, describe};
 use parking_lot::Mutex;
 
 use super::folders::Folders;
-use super::{Child, Control, Log, Worker};
-use crate::{AttemptId, Brief, Counter, Failure, Job, Outcome, Phase, Result};
+use super::{Child, Control, Log, Resident, Worker};
+use crate::{AttemptId, Brief, Counter, Counters, Failure, Job, Outcome, Phase, Result};
 
 /// Counters are for totals. This many mean that a program is counting by key.
 const MAX_COUNTERS: usize = 10_000;
@@ -24,14 +25,17 @@ pub struct Context<'a> {
     attempt: AttemptId,
     control: &'a Control,
     outcome: Mutex<Outcome>,
+    /// What the engine has counted, which a program's own count of the same thing replaces.
+    measured: Mutex<Counters>,
+    kept: Mutex<Option<Box<dyn Any + Send>>>,
     log: Mutex<Log>,
     own_folder: Mutex<Option<PathBuf>>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(worker: &'a Worker, attempt: AttemptId, control: &'a Control) -> Self {
-        let (outcome, log, own_folder) = Default::default();
-        Context { worker, attempt, control, outcome, log, own_folder }
+        let (outcome, measured, kept, log, own_folder) = Default::default();
+        Context { worker, attempt, control, outcome, measured, kept, log, own_folder }
     }
 
     /// The job, with its id and its number of maps.
@@ -161,13 +165,39 @@ impl<'a> Context<'a> {
         self.worker.watcher.spawn(command, self.control, self.worker.folders.root().as_deref())
     }
 
+    /// Starts a process that may serve later attempts too, if it is [kept](Self::keep).
+    pub fn spawn_resident(&self, command: &mut Command) -> io::Result<Resident> {
+        let _turn = Folders::turn_to_spawn();
+        self.worker.watcher.spawn_resident(command, self.worker.folders.root().as_deref())
+    }
+
+    /// Does `work`, during which killing the attempt kills `resident`.
+    pub fn employ<T>(&self, resident: &Resident, work: impl FnOnce() -> T) -> T {
+        self.control.adopt(resident.group);
+        let result = work();
+        self.control.release(resident.group);
+        result
+    }
+
+    /// Keeps something that is dear to make: for this attempt's next program and then, if the
+    /// attempt succeeds, for any other of the job on this machine.
+    pub fn keep<T: Any + Send>(&self, thing: T) {
+        *self.kept.lock() = Some(Box::new(thing));
+    }
+
+    /// Takes what this attempt has [kept](Self::keep), or else what an earlier one left.
+    pub fn take_kept<T: Any>(&self) -> Option<T> {
+        let own = self.kept.lock().take();
+        own.or_else(|| self.worker.kept.lock().pop())?.downcast().ok().map(|thing| *thing)
+    }
+
     pub(super) fn control(&self) -> &'a Control {
         self.control
     }
 
     /// Adds to one of the engine's own counters.
     pub(super) fn add(&self, counter: Counter, amount: u64) {
-        self.outcome.lock().counters.add(counter, amount as i64);
+        self.measured.lock().add(counter, amount as i64);
     }
 
     pub(super) fn note_largest_group(&self, tally: &Tally) {
@@ -178,7 +208,16 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(super) fn finish(self, result: Result<()>) -> Outcome {
+    pub(super) fn finish(mut self, result: Result<()>) -> Outcome {
+        let counters = &mut self.outcome.get_mut().counters;
+        for (counter, amount) in self.measured.get_mut().iter() {
+            if counters.get(counter).is_none() {
+                counters.add(counter, amount);
+            }
+        }
+        if let Some(thing) = self.kept.into_inner().filter(|_| result.is_ok()) {
+            self.worker.kept.lock().push(thing);
+        }
         if let Some(folder) = self.own_folder.into_inner() {
             // Whatever stays goes with the job's scratch folder.
             let _ = std::fs::remove_dir_all(folder);

@@ -15,14 +15,16 @@ mod selection;
 mod skip;
 mod sorted;
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use howdah_shuffle::{Collector, Entry, Merge, Run, Segment, Space};
 use howdah_storage::Storage;
+use parking_lot::Mutex;
 
 use self::children::Watcher;
-pub use self::children::{Child, Killer};
+pub use self::children::{Child, Killer, Resident};
 pub use self::context::Context;
 pub use self::control::Control;
 pub use self::emitter::Emitter;
@@ -57,8 +59,9 @@ pub struct Worker {
     combiner: Option<Box<dyn Reducer>>,
     reducer: Option<Box<dyn Reducer>>,
     // Dropped in this order: programs end, then their folders go, then the watcher is dismissed.
+    kept: Mutex<Vec<Box<dyn Any + Send>>>,
     folders: Folders,
-    watcher: Watcher,
+    watcher: Arc<Watcher>,
 }
 
 impl Worker {
@@ -77,8 +80,9 @@ impl Worker {
             mapper: catalog.mapper(&setup(&job.mapper, Role::Mapper))?,
             combiner: reducer(job.combiner.as_ref(), Role::Combiner)?,
             reducer: reducer(Some(&job.reducer), Role::Reducer)?,
-            space: Space::new(job.resources.memory(), slots, job.resources.scratch()),
-            watcher: Watcher::default(),
+            space: Space::new(job.resources.own_memory(), slots, job.resources.scratch()),
+            kept: Mutex::default(),
+            watcher: Arc::default(),
             slots,
             folders,
             storage,

@@ -33,15 +33,15 @@ pub(super) fn describe(options: &Options, mut settings: Settings) -> Result<Job>
     Ok(job)
 }
 
-const INPUT_DIR: &str = "mapreduce.input.fileinputformat.inputdir";
+pub(super) const INPUT_DIR: &str = "mapreduce.input.fileinputformat.inputdir";
 
 /// Each `-input` is a list.
-fn input_paths(options: &Options, settings: &Settings) -> Vec<String> {
+pub(super) fn input_paths(options: &Options, settings: &Settings) -> Vec<String> {
     let lists = settings.get(INPUT_DIR).into_iter().chain(options.all("input"));
     lists.flat_map(howdah_storage::split_paths).map(str::to_owned).collect()
 }
 
-fn ship(options: &Options, storage: &Storage, job: &mut Job) -> Result<()> {
+pub(super) fn ship(options: &Options, storage: &Storage, job: &mut Job) -> Result<()> {
     let listed = |name| options.all(name).flat_map(|list| list.split(',')).collect::<Vec<_>>();
     for (specs, bare, unpack) in [
         (options.generic.files.clone(), Bare::Local, false),

@@ -1,5 +1,6 @@
 //! Hadoop Streaming's command: options become settings, and settings become a job.
 
+mod java;
 mod job;
 mod options;
 mod stage;
@@ -54,6 +55,9 @@ fn stream(settings: Settings, args: &[String]) -> Result<u8> {
     if options.has("help") || options.has("info") {
         options::print_usage()?;
         return Ok(0);
+    }
+    if let Some(code) = java::run(&options, &settings)? {
+        return Ok(code);
     }
     let job = job::describe(&options, settings)?;
     if options.has("verbose") {

@@ -25,7 +25,7 @@ enum Takes {
 const OPTIONS: &[(&str, &str, Takes, &str)] = &[
     ("input", "PATH...", Takes::Many, "files, folders or globs to read (required)"),
     ("output", "DIR", Takes::One, "the folder to create (required)"),
-    ("mapper", "COMMAND", Takes::One, "the mapper: a command, or a class of Hadoop's"),
+    ("mapper", "COMMAND", Takes::One, "the mapper: a command, or a Java class"),
     ("combiner", "COMMAND", Takes::One, "runs once on each map's sorted output"),
     ("reducer", "COMMAND", Takes::One, "the reducer; also `aggregate`, or NONE for a map-only job"),
     ("numReduceTasks", "N", Takes::One, "the number of reducers and part files (default 1)"),
@@ -73,6 +73,7 @@ Generic options, in any position:
   -fs URL                     the file system of paths without a scheme
   -files FILE[#NAME],...      files or folders to copy into each task's folder
   -archives FILE[#NAME],...   zip, jar, tar or tgz files to unpack there
+  -libjars JAR,...            jars that hold the Java classes which the job names
 
 A command is split into words without a shell: write a pipeline as \"sh -c 'a | b'\".
 

@@ -22,7 +22,7 @@ pub(super) enum Stage {
 }
 
 /// The option for a role, and the settings that hold its class and its command.
-fn names(role: Role) -> [&'static str; 3] {
+pub(super) fn names(role: Role) -> [&'static str; 3] {
     match role {
         Role::Mapper => ["mapper", "mapred.mapper.class", "stream.map.streamprocessor"],
         Role::Combiner => ["combiner", "mapred.combiner.class", "stream.combine.streamprocessor"],
@@ -94,7 +94,7 @@ fn declared(role: Role, found: Schema, settings: &Settings) -> Schema {
 }
 
 /// A command that starts with the local path of a `-file` runs the task's copy of it.
-fn by_shipped_name(line: &str, options: &Options) -> String {
+pub(super) fn by_shipped_name(line: &str, options: &Options) -> String {
     let (program, arguments) = line.split_at(line.find(' ').unwrap_or(line.len()));
     let shipped = fs::canonicalize(program).ok().filter(|real| real.is_file()).and_then(|real| {
         let mut files = options.all("file");

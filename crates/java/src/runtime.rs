@@ -1,0 +1,181 @@
+//! The class path and the options that every JVM with a user's code in it starts from.
+
+use std::ffi::OsString;
+use std::io::Seek;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use howdah_settings::Settings;
+use howdah_storage::{Location, Storage, Volume};
+
+use crate::bridge::{Bridge, hash, make_once, option};
+use crate::channel::{Frame, MESSAGE};
+use crate::jars::{Jars, jars_in, join};
+use crate::jdk::Jdk;
+use crate::{Error, Result};
+
+/// A JDK, Hadoop's jars and the bridge, set up for this user.
+#[derive(Debug)]
+pub struct Runtime {
+    jdk: Jdk,
+    jars: Jars,
+    bridge: Bridge,
+    /// What follows the jars on the class path.
+    folders: Vec<PathBuf>,
+    /// Whether `fs.defaultFS` names a cluster, which leaves the store without a URL.
+    has_cluster: bool,
+}
+
+impl Runtime {
+    /// Finds all three, and compiles the bridge if this is its first use.
+    pub fn new(settings: &Settings) -> Result<Runtime> {
+        let (jdk, jars) = (Jdk::find()?, Jars::find(&[])?);
+        let bridge = Bridge::get(&jdk, &jars)?;
+        let site = settings.site_folder().filter(|folder| folder.is_dir());
+        let site = site.and_then(|folder| std::path::absolute(folder).ok());
+        let folders = [own_facts()?].into_iter().chain(site).collect();
+        let default = settings.get("fs.defaultFS").unwrap_or_default().trim();
+        let host = default.strip_prefix("hdfs://").and_then(|rest| rest.split('/').next());
+        let has_cluster = host.is_some_and(|host| !host.is_empty());
+        Ok(Runtime { jdk, jars, bridge, folders, has_cluster })
+    }
+
+    /// What `hadoop classpath` prints. A driver that is started on it runs its jobs on Howdah.
+    pub fn class_path(&self) -> Result<OsString> {
+        join(self.own_entries().chain(user_entries()).collect::<Vec<_>>())
+    }
+
+    /// The command for `hadoop jar`, given a jar, or else for `hadoop CLASSNAME`. The caller adds
+    /// the class, if there is one, and the arguments.
+    pub fn driver(&self, jar: Option<&Path>) -> Result<Command> {
+        let mut java = self.client(&[])?;
+        java.arg("howdah.Launch").arg(jar.unwrap_or("".as_ref()));
+        Ok(java)
+    }
+
+    /// The command that runs a streaming job with classes from `jars`. `Streaming.java` says what
+    /// `rows` may hold.
+    pub fn streaming_driver(&self, jars: &[PathBuf], rows: &[Vec<String>]) -> Result<Command> {
+        let mut message = Frame::new(MESSAGE);
+        for row in rows {
+            message.row(&row.iter().map(String::as_str).collect::<Vec<_>>());
+        }
+        // Not as arguments, which every user of the machine can read.
+        let file = tempfile::tempfile().and_then(|mut file| {
+            message.send(&file)?;
+            file.rewind().map(|()| file)
+        });
+        let mut java = self.client(jars)?;
+        java.arg("howdah.Streaming").stdin(file.map_err(Error::at(&env::temp_dir()))?);
+        Ok(java)
+    }
+
+    fn client(&self, jars: &[PathBuf]) -> Result<Command> {
+        let variable = |name| env::var(name).unwrap_or_default();
+        let options = ["HADOOP_OPTS", "HADOOP_CLIENT_OPTS"].map(variable).join(" ");
+        let mut java = self.java(&env::temp_dir(), Vec::new(), &options);
+        let entries = self.own_entries().chain(user_entries()).chain(jars.iter().cloned());
+        java.arg("-cp").arg(join(entries.collect::<Vec<_>>())?);
+        Ok(java)
+    }
+
+    /// The command for a JVM that runs tasks. It may use this much `memory`, and keeps temporary
+    /// files in `scratch`. The user's `options` beat Howdah's.
+    pub(crate) fn task_host(
+        &self,
+        memory: usize,
+        scratch: &Path,
+        options: &str,
+    ) -> Result<Command> {
+        /// What a JVM needs beside its heap, for classes and compiled code. In megabytes.
+        const OVERHEAD: usize = 80;
+        const LEAST_HEAP: usize = 48;
+        let heap = (memory >> 20).saturating_sub(OVERHEAD).max(LEAST_HEAP);
+        let mut own = vec![option("-Dyarn.app.container.log.dir=", scratch)];
+        if !options.contains("-Xmx") && !options.contains("-Xms") {
+            own.extend([format!("-Xmx{heap}m").into(), format!("-Xms{}m", heap.min(128)).into()]);
+        }
+        let mut java = self.java(scratch, own, options);
+        java.arg("-cp").arg(join(self.own_entries().collect::<Vec<_>>())?).arg("howdah.Host");
+        Ok(java)
+    }
+
+    fn java(&self, scratch: &Path, own: Vec<OsString>, users: &str) -> Command {
+        let mut java = self.jdk.tool("java");
+        // Settings from the days of Java 8 name options that are long gone.
+        java.args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData"]);
+        if let Some(archive) = self.bridge.class_archive(&self.jdk, &self.jars) {
+            java.arg(option("-XX:SharedArchiveFile=", &archive));
+            java.args(["-Xlog:cds*=off"]);
+        }
+        let users = users.split_whitespace();
+        if !users.clone().any(|word| word.starts_with("-XX:+Use") && word.ends_with("GC")) {
+            java.arg("-XX:+UseSerialGC");
+        }
+        if self.has_cluster {
+            java.arg("-Dhowdah.hdfs=org.apache.hadoop.hdfs.DistributedFileSystem");
+        }
+        if has_plain_locale() {
+            java.env("LC_ALL", "C.UTF-8");
+        }
+        java.arg(option("-Djava.io.tmpdir=", scratch)).args(own).args(users);
+        java
+    }
+
+    /// The class archive holds only for a class path that starts with the bridge and the jars.
+    fn own_entries(&self) -> impl Iterator<Item = PathBuf> {
+        let rest = self.jars.files().iter().chain(&self.folders).cloned();
+        [self.bridge.jar()].into_iter().chain(rest)
+    }
+}
+
+/// `HADOOP_CLASSPATH`, with each `folder/*` spelt out.
+pub(crate) fn user_entries() -> Vec<PathBuf> {
+    let listed = env::var_os("HADOOP_CLASSPATH").unwrap_or_default();
+    let entries = env::split_paths(&listed).filter_map(|entry| std::path::absolute(entry).ok());
+    let spelt_out = |entry: PathBuf| match entry.parent().filter(|_| entry.ends_with("*")) {
+        Some(folder) => jars_in(folder),
+        None => vec![entry],
+    };
+    entries.flat_map(spelt_out).collect()
+}
+
+/// In the C locale, Java can neither name a file nor print a word that is not ASCII.
+fn has_plain_locale() -> bool {
+    let set = |name| env::var(name).ok().filter(|value| !value.is_empty());
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set);
+    locale.is_none_or(|locale| locale == "C" || locale == "POSIX")
+}
+
+/// A folder for the class path, from which `Site.java` learns where the store and this binary are.
+fn own_facts() -> Result<PathBuf> {
+    let (home, root) = (howdah_storage::home()?, Location::root(Volume::Store));
+    let storage = Storage::new(&Settings::default());
+    storage.status(&root)?;
+    let store: PathBuf = storage.local_path(&root).unwrap_or_default().components().collect();
+    let program = env::current_exe().map_err(Error::at("howdah".as_ref()))?;
+    let facts = [("howdah-store", store), ("howdah-program", program)];
+    let name = hash(facts.iter().map(|(_, path)| path.as_os_str().as_bytes()));
+    let folder = home.join("java").join(format!("site-{name}"));
+    for (name, path) in facts {
+        make_once(&folder.join(name), |_, file| {
+            fs::write(file, path.as_os_str().as_bytes()).map_err(Error::at(file))
+        })?;
+    }
+    Ok(folder)
+}
+
+/// Whether a driver would find this class in one of `jars`, in `HADOOP_CLASSPATH` or in Hadoop's.
+pub fn has_class(name: &str, jars: &[PathBuf]) -> bool {
+    let file = format!("{}.class", name.replace('.', "/"));
+    let holds = |entry: &PathBuf| {
+        let jar = fs::File::open(entry).map(std::io::BufReader::new);
+        let jar = jar.ok().and_then(|jar| zip::ZipArchive::new(jar).ok());
+        jar.map_or_else(|| entry.join(&file).is_file(), |jar| jar.index_for_name(&file).is_some())
+    };
+    let is_hadoops = || Jars::find(&[]).is_ok_and(|hadoops| hadoops.files().iter().any(holds));
+    jars.iter().chain(&user_entries()).any(holds)
+        || name.starts_with("org.apache.hadoop.") && is_hadoops()
+}
