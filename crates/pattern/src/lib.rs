@@ -1,6 +1,6 @@
 //! Java's regular expressions, searched a block of lines at a time.
 //!
-//! A pattern is [translated](translate) into Rust's syntax and compiled twice. `fancy-regex` knows
+//! A pattern is translated into Rust's syntax and compiled twice. `fancy-regex` knows
 //! all of it, and searches one record. Where the pattern needs no backtracking, the engine of the
 //! `regex` crate searches a whole block, and so skips the lines between matches at memory speed.
 

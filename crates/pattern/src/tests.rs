@@ -47,6 +47,13 @@ fn a_block_gives_what_its_lines_give() {
 }
 
 #[test]
+fn classes_that_only_java_knows_are_refused() {
+    for java in [r"\p{InGreek}", r"\p{javaLowerCase}", r"\X", r"\N{SPACE}"] {
+        assert!(Pattern::new(java, 0).is_err(), "{java}");
+    }
+}
+
+#[test]
 fn a_missing_group_is_named() {
     let error = Pattern::new("(a)", 2).err().unwrap();
     assert_eq!(error.to_string(), "the regular expression (a) has no group 2");

@@ -16,7 +16,7 @@ pub fn data_type() -> DataType {
 }
 
 /// Whether `data_type` is it.
-pub(super) fn is_tuple(data_type: &DataType) -> bool {
+pub(crate) fn is_tuple(data_type: &DataType) -> bool {
     data_type.class_name() == CLASS
 }
 

@@ -48,7 +48,9 @@ impl SequenceScanner {
         let header = Header::read(&mut window).map_err(|cause| stored.error(0, cause))?;
         if let Fields::Text = fields {
             for data_type in [&header.schema.key, &header.schema.value] {
-                if let DataType::Other(class) = data_type {
+                if let DataType::Other(class) = data_type
+                    && !crate::tuple_writable::is_tuple(data_type)
+                {
                     let cause = format!("only the Java class {class} can show its records as text");
                     return Err(stored.error(0, damaged(cause)));
                 }
