@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use crate::{Error, Location, Result};
 
 /// What is known about a file or folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Status {
     /// Where it is.
     pub location: Location,

@@ -16,6 +16,51 @@ use crate::error::At;
 use crate::network::seek_target;
 use crate::{Access, Change, Error, FileSystem, Location, Result, Sink, Source, Status, Volume};
 
+const INDEX: &str = "_index";
+const MASTER_INDEX: &str = "_masterindex";
+const VERSION: &str = "3";
+
+/// The name of an archive's part file.
+pub fn part_name(number: usize) -> String {
+    format!("part-{number}")
+}
+
+/// Makes the indexes of a new archive.
+#[derive(Default)]
+pub struct IndexWriter {
+    lines: BTreeMap<String, String>,
+}
+
+impl IndexWriter {
+    /// Adds a file or folder at the absolute `path` in the archive, after the folder that holds it.
+    /// A file's content starts at `start` in the part of this number.
+    pub fn add(&mut self, path: &str, entry: &Status, part: usize, start: u64) {
+        let encode =
+            |text: &str| String::from_iter(form_urlencoded::byte_serialize(text.as_bytes()));
+        let millis = entry.modified.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
+        let (owner, group) = (encode(&entry.owner), encode(&entry.group));
+        let properties = encode(&format!("{millis} {} {owner} {group}", entry.permissions));
+        let rest = match entry.is_dir {
+            true => format!("dir {properties} 0 0 "),
+            false => format!("file {} {start} {} {properties} ", part_name(part), entry.len),
+        };
+        if let Some((folder, name)) = path.rsplit_once('/')
+            && let Some(line) = self.lines.get_mut(if folder.is_empty() { "/" } else { folder })
+        {
+            line.extend([&encode(name), " "]);
+        }
+        self.lines.insert(path.to_owned(), format!("{} {rest}", encode(path)));
+    }
+
+    /// The names and contents of the two files.
+    pub fn finish(self) -> [(&'static str, String); 2] {
+        let index: String = self.lines.into_values().map(|line| line + "\n").collect();
+        // Readers look a path up by its hash. One range serves every hash.
+        let master = format!("{VERSION} \n0 {} 0 {} \n", i32::MAX, index.len());
+        [(INDEX, index), (MASTER_INDEX, master)]
+    }
+}
+
 /// The archives of one volume. Their indexes are read once.
 pub(crate) struct Archives {
     volume: Volume,
@@ -61,8 +106,8 @@ impl Archives {
             })?;
             io::read_to_string(source).at(&file)
         };
-        let (master, index) = (text("_masterindex")?, text("_index")?);
-        if master.split_whitespace().next() != Some("3") {
+        let (master, index) = (text(MASTER_INDEX)?, text(INDEX)?);
+        if master.split_whitespace().next() != Some(VERSION) {
             return Err(damaged(&folder.location, "only version 3 can be read".to_owned()));
         }
         if master.split_whitespace().last().and_then(|end| end.parse().ok()) != Some(index.len()) {

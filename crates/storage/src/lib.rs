@@ -10,7 +10,7 @@ mod disk;
 mod error;
 mod file_system;
 mod glob;
-mod har;
+pub mod har;
 mod hdfs;
 mod location;
 mod network;
@@ -21,7 +21,7 @@ mod storage;
 mod user;
 
 pub use commit::{Existing, SKIPPED_FOLDER, StagedOutput};
-pub use copy::{Aside, PendingFile};
+pub use copy::{Aside, PendingFile, copies_at_once};
 pub use error::{Error, Result, describe};
 pub use file_system::{Access, Change, FileSystem, Sink, Source, Space, Status};
 pub use glob::{Pattern, split_paths};

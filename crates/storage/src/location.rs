@@ -22,14 +22,12 @@ pub enum Volume {
 }
 
 impl Volume {
-    /// How many files are worth working on at once: a server mostly keeps its clients waiting.
-    pub fn files_at_once(&self) -> usize {
+    /// Whether a server holds it.
+    pub(crate) fn is_remote(&self) -> bool {
         match self {
-            Self::Local | Self::Store => {
-                std::thread::available_parallelism().map_or(1, usize::from)
-            }
-            Self::Hdfs(_) | Self::S3(_) => crate::network::REQUESTS_AT_ONCE,
-            Self::Har(holder) => holder.files_at_once(),
+            Self::Local | Self::Store => false,
+            Self::Hdfs(_) | Self::S3(_) => true,
+            Self::Har(holder) => holder.is_remote(),
         }
     }
 }

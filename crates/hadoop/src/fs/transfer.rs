@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use howdah_storage::{Aside, Change, Location, Status, Storage};
+use howdah_storage::{Aside, Change, Location, Status, Storage, copies_at_once};
 
 use super::item::Place;
 use super::{Failure, Item, Result, Shell, xattr};
@@ -149,9 +149,7 @@ impl Transfer {
 
     /// The outcome for each file, in order.
     fn copy_files(&self, storage: &Storage, threads: Option<NonZero<usize>>) -> Vec<Result> {
-        let ends =
-            self.files.iter().take(1).flat_map(|it| [it.source.location(), &it.target.location]);
-        let usual = ends.map(|end| end.volume().files_at_once()).max().unwrap_or(1);
+        let usual = copies_at_once(self.files.iter().map(|it| (&it.source.status, &it.target.location)));
         let threads = threads.map_or(usual, NonZero::get).min(self.files.len()).max(1);
         // Long runs keep the threads in different folders: the system locks a folder to add a name.
         let runs: Vec<_> =

@@ -179,9 +179,15 @@ impl Bucket {
 
     /// Deletes `top` and `below`, which is what [`walk`](Self::walk) found there.
     pub(super) async fn delete_tree(&self, top: &Location, below: &[Status]) -> Result<()> {
-        let name = |entry: &Status| if entry.is_dir { marker } else { key }(&entry.location);
-        let keys = below.iter().rev().map(name).chain([marker(top)]);
-        self.delete_keys(top, keys.collect::<Result<_>>()?).await
+        let (folders, files): (Vec<_>, Vec<_>) = below.iter().partition(|entry| entry.is_dir);
+        let files = files.into_iter().map(|file| key(&file.location));
+        self.delete_keys(top, files.collect::<Result<_>>()?).await?;
+        // From the inside out, for servers whose folders are real and go only when empty.
+        let markers = folders.into_iter().rev().map(|folder| &folder.location).chain([top]);
+        for markers in markers.map(marker).collect::<Result<Vec<_>>>()?.chunks(KEYS_IN_A_PAGE) {
+            self.delete_keys(top, markers.to_vec()).await?;
+        }
+        Ok(())
     }
 
     async fn delete_keys(&self, near: &Location, keys: Vec<Path>) -> Result<()> {

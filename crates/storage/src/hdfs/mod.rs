@@ -1,15 +1,15 @@
 //! A real HDFS, through its own wire protocols.
 
+mod sink;
+
 use std::collections::HashMap;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use bytes::Bytes;
 use futures_util::{FutureExt, TryStreamExt};
 use hdfs_native::acl::FsAction;
 use hdfs_native::client::FileStatus;
-use hdfs_native::file::FileWriter;
 use hdfs_native::{Client, ClientBuilder, HdfsError, WriteOptions};
 use howdah_settings::Settings;
 use rustix::io::Errno;
@@ -18,12 +18,14 @@ use tokio::runtime::Runtime;
 use crate::error::At;
 use crate::network::{self, RangedSource};
 use crate::{Access, Change, Error, FileSystem, Location, Result, Sink, Source, Status};
+use sink::HdfsSink;
 
 const DEFAULT_PORT: u16 = 8020;
 /// The protocol's way to leave a time as it is.
 const UNCHANGED: u64 = u64::MAX;
 
 /// One client, and so one connection, for a name node or name service.
+#[derive(Clone)]
 pub(crate) struct Hdfs {
     client: Client,
     link: Link,
@@ -82,8 +84,9 @@ impl Hdfs {
         self.link.run(call).at(location)
     }
 
-    fn sink(&self, file: &Location, writer: FileWriter) -> Box<dyn Sink> {
-        Box::new(HdfsSink { writer, link: self.link.clone(), location: file.clone() })
+    fn create_with(&self, file: &Location, options: WriteOptions) -> Result<Box<dyn Sink>> {
+        let writer = self.call(file, self.client.create(file.path(), &options))?;
+        Ok(HdfsSink::new(self, file, writer, Some(options)))
     }
 
     fn relink(&self, from: &Location, to: &Location, overwrite: bool) -> Result<()> {
@@ -102,7 +105,7 @@ impl Hdfs {
             ..WriteOptions::default()
         };
         self.call(file, self.client.check_access(file.path(), FsAction::Write))?;
-        let mut sink = self.sink(file, self.call(file, self.client.create(copy.path(), options))?);
+        let mut sink = self.create_with(&copy, options)?;
         let replace = || {
             let mut kept = io::BufReader::with_capacity(1 << 20, self.open(file)?.take(len));
             io::copy(&mut kept, &mut sink).at(file)?;
@@ -145,12 +148,11 @@ impl FileSystem for Hdfs {
     }
 
     fn create(&self, file: &Location) -> Result<Box<dyn Sink>> {
-        let options = WriteOptions::default().overwrite(true);
-        Ok(self.sink(file, self.call(file, self.client.create(file.path(), options))?))
+        self.create_with(file, WriteOptions::default().overwrite(true))
     }
 
     fn append(&self, file: &Location) -> Result<Box<dyn Sink>> {
-        Ok(self.sink(file, self.call(file, self.client.append(file.path()))?))
+        Ok(HdfsSink::new(self, file, self.call(file, self.client.append(file.path()))?, None))
     }
 
     fn mkdirs(&self, folder: &Location) -> Result<()> {
@@ -241,7 +243,7 @@ impl Link {
     fn reword(&self, error: HdfsError) -> io::Error {
         let said = |kind, text: &str| {
             let cause = text.lines().next().unwrap_or_default();
-            io::Error::new(kind, format!("{cause} (name node {})", self.address))
+            io::Error::new(kind, format!("{cause} (HDFS at {})", self.address))
         };
         match error {
             HdfsError::FileNotFound(text) if text.contains("is not a file") => Errno::ISDIR.into(),
@@ -266,32 +268,5 @@ impl Link {
             HdfsError::IOError(cause) => said(ErrorKind::Other, &crate::describe(&cause)),
             other => said(ErrorKind::Other, &other.to_string()),
         }
-    }
-}
-
-struct HdfsSink {
-    writer: FileWriter,
-    link: Link,
-    location: Location,
-}
-
-impl Write for HdfsSink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.link.run(self.writer.write_bytes(Bytes::copy_from_slice(bytes)))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Sink for HdfsSink {
-    fn finish(mut self: Box<Self>) -> Result<()> {
-        self.link.run(self.writer.hsync()).at(&self.location)?;
-        self.close()
-    }
-
-    fn close(mut self: Box<Self>) -> Result<()> {
-        self.link.run(self.writer.close()).at(&self.location)
     }
 }
