@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use howdah_engine::{Context, Counter};
 use howdah_settings::Settings;
-use howdah_storage::Storage;
+use howdah_storage::{Location, Storage};
 
 use crate::{Error, Result};
 
@@ -64,6 +64,16 @@ impl<'a> Task<'a> {
     /// The file systems. What a task writes through them stays, even if the task then fails.
     pub fn storage(&self) -> &'a Storage {
         self.context.storage()
+    }
+
+    /// A folder whose files become part of the job's output if this attempt succeeds.
+    pub fn output_dir(&self) -> Result<Location> {
+        self.context.output_dir()?.ok_or_else(|| Error::new("the job has no output folder"))
+    }
+
+    /// Adds a line to the task's log.
+    pub fn log(&self, line: &str) {
+        self.context.log(format!("{line}\n").as_bytes());
     }
 
     /// Adds to a counter. The job's counters are the sums over the attempts that succeeded.

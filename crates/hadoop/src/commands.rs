@@ -3,7 +3,7 @@
 use howdah_settings::Settings;
 
 use crate::generic::GenericOptions;
-use crate::{Result, admin, jar, java, jobs, namenode, streaming};
+use crate::{Result, admin, apache, jar, java, jobs, streaming, tools};
 
 /// Runs a command, given the site's settings and the words after its name. Returns the exit code.
 pub(crate) type Run = fn(Settings, &[String]) -> Result<u8>;
@@ -17,12 +17,28 @@ pub(crate) struct Command {
     pub run: Run,
 }
 
-pub(crate) const HADOOP: &[Command] =
-    &[FS, DFS, JAR, STREAMING, PIPES, CLASSPATH, NAMENODE, JOB, QUEUE, VERSION];
-pub(crate) const HDFS: &[Command] = &[DFS, GETCONF, CLASSPATH, NAMENODE, VERSION];
-pub(crate) const MAPRED: &[Command] = &[STREAMING, PIPES, JAVA_JOB, CLASSPATH, JOB, QUEUE, VERSION];
-pub(crate) const YARN: &[Command] = &[JAR, CLASSPATH, APPLICATION, APP, LOGS, VERSION];
+pub(crate) const HADOOP: &[&[Command]] = &[
+    &[FS, DFS, JAR, STREAMING, PIPES, CLASSPATH, JOB, QUEUE, DISTCP, ARCHIVE, VERSION],
+    apache::HDFS,
+    apache::YARN,
+    apache::OLD_NAMES,
+];
+pub(crate) const HDFS: &[&[Command]] = &[&[DFS, GETCONF, CLASSPATH, VERSION], apache::HDFS];
+pub(crate) const MAPRED: &[&[Command]] =
+    &[&[STREAMING, PIPES, JAVA_JOB, CLASSPATH, JOB, QUEUE, DISTCP, ARCHIVE, VERSION]];
+pub(crate) const YARN: &[&[Command]] =
+    &[&[JAR, CLASSPATH, APPLICATION, APP, LOGS, VERSION], apache::YARN];
 
+const ARCHIVE: Command = Command {
+    name: "archive",
+    summary: "pack many files into one archive, for har://",
+    run: |settings, args| tools::run(howdah_tools::archive, settings, args),
+};
+const DISTCP: Command = Command {
+    name: "distcp",
+    summary: "copy trees in parallel, between any storage",
+    run: |settings, args| tools::run(howdah_tools::distcp, settings, args),
+};
 const FS: Command = Command { name: "fs", summary: "list, copy and remove files", run: file_shell };
 const DFS: Command = Command { name: "dfs", ..FS };
 const GETCONF: Command =
@@ -42,11 +58,6 @@ const QUEUE: Command = Command { name: "queue", summary: "describe the queues", 
 const APPLICATION: Command = Command { name: "application", run: jobs::application, ..JOB };
 const APP: Command = Command { name: "app", ..APPLICATION };
 const LOGS: Command = Command { name: "logs", summary: "print a job's task logs", run: jobs::logs };
-const NAMENODE: Command = Command {
-    name: "namenode",
-    summary: "with -format: get the embedded store ready",
-    run: namenode::run,
-};
 const STREAMING: Command = Command {
     name: "streaming",
     summary: "run a job whose mapper and reducer are programs",

@@ -12,7 +12,7 @@ use crate::{Error, Result, java};
 #[derive(Debug, Clone, Copy)]
 pub struct Door {
     name: &'static str,
-    commands: &'static [Command],
+    commands: &'static [&'static [Command]],
 }
 
 impl Door {
@@ -78,7 +78,7 @@ impl Door {
     }
 
     fn find(self, name: &str) -> Option<&'static Command> {
-        self.commands.iter().find(|command| command.name == name)
+        self.commands.iter().copied().flatten().find(|command| command.name == name)
     }
 
     fn command(self, name: &str) -> Result<&'static Command> {
@@ -95,8 +95,10 @@ impl Door {
     fn usage(self) -> Result<()> {
         let mut out = io::stdout().lock();
         writeln!(out, "Usage: {} [--config DIR] COMMAND [ARGUMENT...]\n\nCommands:", self.name)?;
-        for command in self.commands.iter().filter(|command| !command.summary.is_empty()) {
-            writeln!(out, "  {:<12}{}", command.name, command.summary)?;
+        for command in
+            self.commands.iter().copied().flatten().filter(|command| !command.summary.is_empty())
+        {
+            writeln!(out, "  {:<19}{}", command.name, command.summary)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 //! `-conf`, …) and its own, and returns the exit code that Hadoop would.
 
 mod admin;
+mod apache;
 mod commands;
 mod door;
 mod error;
@@ -19,6 +20,7 @@ mod log;
 mod namenode;
 mod streaming;
 mod submit;
+mod tools;
 
 pub use door::Door;
 pub use error::{Error, Result};

@@ -8,9 +8,9 @@ use std::io::{self, Write};
 use howdah_settings::Settings;
 use howdah_storage::{Location, Status, Storage, Volume};
 
+use crate::Result;
 use crate::generic::GenericOptions;
 use crate::log::Logger;
-use crate::{Error, Result};
 
 const LOG: Logger = Logger("namenode.NameNode");
 
@@ -18,11 +18,7 @@ pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
     let args = GenericOptions::apply_leading(&mut settings, args)?;
     let has = |option: &str| args.iter().any(|word| word.eq_ignore_ascii_case(option));
     if !has("-format") {
-        return Err(Error::Usage(
-            "the embedded store needs no name node; \
-             only `namenode -format [-force] [-nonInteractive]` is available"
-                .to_owned(),
-        ));
+        return crate::apache::needs_cluster(settings, args);
     }
     let storage = Storage::new(&settings);
     let root = Location::root(Volume::Store);

@@ -28,7 +28,7 @@ mod task;
 
 use std::process::Command;
 
-pub use artifacts::{Artifact, CLIENT, GROUPS, Group};
+pub use artifacts::{Artifact, CLIENT, DAEMONS, GROUPS, Group};
 pub use driver::serve;
 pub use error::{Error, Result};
 pub use jars::Jars;

@@ -149,7 +149,8 @@ impl Transfer {
 
     /// The outcome for each file, in order.
     fn copy_files(&self, storage: &Storage, threads: Option<NonZero<usize>>) -> Vec<Result> {
-        let usual = copies_at_once(self.files.iter().map(|it| (&it.source.status, &it.target.location)));
+        let usual =
+            copies_at_once(self.files.iter().map(|it| (&it.source.status, &it.target.location)));
         let threads = threads.map_or(usual, NonZero::get).min(self.files.len()).max(1);
         // Long runs keep the threads in different folders: the system locks a folder to add a name.
         let runs: Vec<_> =
