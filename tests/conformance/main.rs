@@ -17,17 +17,44 @@ const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance");
 const OUTSIDE_PROGRAMS: &[&str] =
     &["bzip2", "g++", "iconv", "javac", "mvn", "perl", "php", "python3", "rev"];
 
+/// What an object store cannot do.
+const NOT_ON_S3: &[&str] =
+    &["fs/append-and-truncate", "fs/stat-and-chmod", "tools/distcp-preserves"];
+
+/// Folders that run only with `--ignored`: one breaks the service, and one needs 690 MB of jars.
+const ON_REQUEST: &[&str] = &["outage/", "s3a/"];
+
 fn main() -> ExitCode {
     let mut trials = Vec::new();
     for folder in sorted_entries(&Path::new(HERE).join("cases")) {
         for case in sorted_entries(&folder) {
             if case.extension().is_some_and(|extension| extension == "sh") {
                 let name = Path::new(folder.file_name().unwrap()).join(case.file_stem().unwrap());
-                trials.push(Trial::ignorable_test(name.display().to_string(), move || run(&case)));
+                let name = name.display().to_string();
+                let on_request = ON_REQUEST.iter().any(|folder| name.starts_with(folder));
+                if suits_storage(&name) {
+                    let trial = Trial::ignorable_test(name, move || run(&case));
+                    trials.push(trial.with_ignored_flag(on_request));
+                }
             }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// The URL under which the cases keep their data, unless that is the embedded store.
+fn root() -> Option<String> {
+    env::var("CONFORMANCE_ROOT").or_else(|_| env::var("SERVICE_ROOT")).ok()
+}
+
+fn suits_storage(case: &str) -> bool {
+    let is = |scheme| root().is_some_and(|root| root.starts_with(scheme));
+    match case.split('/').next() {
+        Some("hdfs" | "outage") => is("hdfs:"),
+        Some("s3" | "s3a") => is("s3a:"),
+        Some("remote") => is("hdfs:") || is("s3a:"),
+        _ => !(is("s3a:") && NOT_ON_S3.contains(&case)),
+    }
 }
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
@@ -48,9 +75,9 @@ fn run(case: &Path) -> Result<Completion, Failed> {
         };
     }
     let sandbox = Sandbox::new();
-    let data_folder = match env::var("CONFORMANCE_ROOT").or_else(|_| env::var("SERVICE_ROOT")) {
-        Ok(root) => format!("{}/{}", root.trim_end_matches('/'), sandbox.name()),
-        Err(_) => sandbox.name(),
+    let data_folder = match root() {
+        Some(root) => format!("{}/{}", root.trim_end_matches('/'), sandbox.name()),
+        None => sandbox.name(),
     };
     let mut shell = sandbox.shell(r#". "$1""#);
     let ended = support::finish(shell.arg(case).env("D", &data_folder));
