@@ -6,8 +6,9 @@ records in a scaled gigabyte) set.
 """
 
 import os
+import shlex
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 HOWDAH = "howdah"
@@ -178,3 +179,21 @@ def hadoop_example(name: str, arguments: str) -> Contender:
     """A bundled job on Hadoop."""
     arguments = f"-D mapreduce.job.reduces=$CORES -D mapreduce.job.maps=$CORES {arguments}"
     return _hadoop("hadoop-mapreduce-examples", f"examples.ExampleDriver {name}", arguments)
+
+
+def java_job(main: str, speedup: float) -> list[Contender]:
+    """One jar, built from a class of bench/programs, on Howdah and on Hadoop."""
+    source = shlex.quote(str(Path(__file__).parents[1] / "programs" / f"{main}.java"))
+    build = f'javac -cp "$HOWDAH_HADOOP_JARS/*" -d classes {source} && jar cf job.jar -C classes .'
+    paths = '"file://$IN" "file://$OUT"'
+    hadoop = _hadoop("hadoop-client-api", f"util.RunJar job.jar {main}", paths)
+    howdah = Contender(
+        HOWDAH,
+        "howdah hadoop jar",
+        f"howdah hadoop jar job.jar {main} {paths}",
+        Target(speedup, ("hadoop",)),
+        # The first JVM that Howdah starts on a set of jars compiles its Java side.
+        before=f"{build} && howdah hadoop org.apache.hadoop.util.VersionInfo",
+        skipped=hadoop.skipped,
+    )
+    return [howdah, replace(hadoop, before=build)]

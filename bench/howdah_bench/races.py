@@ -17,6 +17,7 @@ from .contenders import (
     howdah_fs,
     howdah_run,
     howdah_streaming,
+    java_job,
     limit,
     pipeline,
     programs_alone,
@@ -143,6 +144,13 @@ RACES = (
         shell("rg -o, counted", f"""rg -o {PATTERN} "$IN" | awk '{{ n[$0]++ }}"""
               """ END { for (text in n) print n[text] "\\t" text }' > "$OUT" """, "rg"),
         hadoop_example("grep", f"{IN_OUT} {PATTERN}")]),
+
+    Race("java-wordcount", "word count in Java with a combiner, 200 MB", data.PROSE_200MB,
+         java_job("WordCount", 6)),
+    Race("java-custom-key", "a custom key and a grouping comparator, 200 MB", data.PROSE_200MB,
+         java_job("LongestLines", 1)),
+    Race("java-ten-lines", "word count in Java, ten lines", data.TEN_LINES,
+         java_job("WordCount", 1)),
 
     Race("terasort", "1 GB of binary rows", data.TERA, terasort(Target(5)), answers.tera_rows),
     Race("terasort-sorted", "1 GB of binary rows, already in order", data.TERA_SORTED,

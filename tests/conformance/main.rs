@@ -21,8 +21,8 @@ const OUTSIDE_PROGRAMS: &[&str] =
 const NOT_ON_S3: &[&str] =
     &["fs/append-and-truncate", "fs/stat-and-chmod", "tools/distcp-preserves"];
 
-/// Folders that run only with `--ignored`: one breaks the service, and one needs 690 MB of jars.
-const ON_REQUEST: &[&str] = &["outage/", "s3a/"];
+/// Folders that run only with `--ignored`: they run Maven, break the service, or need 690 MB of jars.
+const ON_REQUEST: &[&str] = &["java-slow/", "outage/", "s3a/"];
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
@@ -52,6 +52,8 @@ fn suits_storage(case: &str) -> bool {
     match case.split('/').next() {
         Some("hdfs" | "outage") => is("hdfs:"),
         Some("s3" | "s3a") => is("s3a:"),
+        Some("java") => !is("s3a:"),
+        Some("java-better" | "java-slow") => root().is_none(),
         Some("remote") => is("hdfs:") || is("s3a:"),
         _ => !(is("s3a:") && NOT_ON_S3.contains(&case)),
     }
@@ -65,9 +67,9 @@ fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
 
 fn run(case: &Path) -> Result<Completion, Failed> {
     let script = fs::read_to_string(case)?;
-    let lacks_jars = script.contains("javac") && env::var_os("HOWDAH_HADOOP_JARS").is_none();
-    let jars = "HOWDAH_HADOOP_JARS, set to a folder that `howdah setup java` has filled";
-    if let Some(needed) = missing_program(&script).or(lacks_jars.then_some(jars)) {
+    let folder = case.parent().and_then(Path::file_name).unwrap();
+    let is_java = folder.to_string_lossy().starts_with("java");
+    if let Some(needed) = missing_program(&script).or(is_java.then(missing_for_java).flatten()) {
         let reason = format!("needs {needed}");
         return match env::var_os("CI") {
             Some(_) => Err(reason.into()),
@@ -88,6 +90,11 @@ fn run(case: &Path) -> Result<Completion, Failed> {
     }
     let [expected, printed, stderr] = [expected, printed, ended.stderr].map(bstr::BString::from);
     Err(format!("--- expected\n{expected}--- printed\n{printed}--- stderr\n{stderr}").into())
+}
+
+fn missing_for_java() -> Option<&'static str> {
+    let jars = "HOWDAH_HADOOP_JARS, set to a folder that `howdah setup java` has filled";
+    missing_program("javac").or(env::var_os("HOWDAH_HADOOP_JARS").is_none().then_some(jars))
 }
 
 fn missing_program(script: &str) -> Option<&str> {

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use data_encoding::HEXLOWER;
 use ring::digest;
@@ -21,14 +22,17 @@ use crate::{Error, Result};
 
 macro_rules! sources {
     ($($class:ident)*) => {
-        [$((stringify!($class), include_str!(concat!("../bridge/howdah/", stringify!($class), ".java")))),*]
+        [$((
+            stringify!($class),
+            include_str!(concat!("../bridge/howdah/", stringify!($class), ".java")),
+        )),*]
     };
 }
 
 const SOURCES: &[(&str, &str)] = &sources!(
     Attempt Block Channel Combiner Committer CounterRows Diagnosis Disk Encoder Entries Entry
-    Groups Hdfs Host JobJar Launch MapOutput Piped Provider ReduceInput RunningJob Runs Shipping Site
-    Slice Store Streaming Submission Training
+    Groups Hdfs Host JobJar Launch MapOutput Piped Provider ReduceInput RunningJob Runs Shipping
+    Site Slice Store Streaming Submission Training
 );
 
 const RESOURCES: [(&str, &str); 2] = [
@@ -98,7 +102,7 @@ impl Bridge {
         let path = self.folder.join("classes.jsa");
         let train = |scratch: &Path, archive: &Path| {
             let class_path = join([self.jar()].iter().chain(jars.files()))?;
-            let mut java = jdk.tool("java");
+            let mut java = jdk.java();
             java.current_dir(scratch).arg(option("-XX:ArchiveClassesAtExit=", archive));
             java.args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp"]);
             java.arg(class_path).arg("howdah.Training").arg(self.jar());
@@ -165,7 +169,7 @@ pub(crate) fn make_once(
 }
 
 fn compile(jdk: &Jdk, jars: &Jars, scratch: &Path, jar: &Path) -> Result<()> {
-    let mut javac = jdk.tool("javac");
+    let mut javac = Command::new(jdk.program("javac"));
     javac.current_dir(scratch).args(["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1"]);
     // The usual way to join strings costs each JVM tens of milliseconds to set up.
     javac.args(["-proc:none", "-nowarn", "-XDstringConcat=inline", "-d", ".", "-cp"]);

@@ -39,9 +39,17 @@ impl Jdk {
         self.bin.join(name)
     }
 
-    /// A command that runs one of its programs.
-    pub fn tool(&self, name: &str) -> Command {
-        Command::new(self.program(name))
+    /// A command that starts a JVM.
+    pub fn java(&self) -> Command {
+        let mut java = Command::new(self.program("java"));
+        // From this version on, every start would bring warnings about Hadoop's own code.
+        if version(&self.bin) >= Some(24) {
+            java.args([
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+            ]);
+        }
+        java
     }
 }
 

@@ -48,7 +48,7 @@ pub fn hadoop_class(
     class: &str,
 ) -> Result<Command> {
     let jars = Jars::find(groups)?;
-    let mut java = jdk::Jdk::find()?.tool("java");
+    let mut java = jdk::Jdk::find()?.java();
     java.args(options).arg("-cp").arg(jars::join(first.iter().chain(jars.files()))?).arg(class);
     Ok(java)
 }

@@ -103,7 +103,7 @@ impl Runtime {
     }
 
     fn java(&self, scratch: &Path, own: Vec<OsString>, users: &str) -> Command {
-        let mut java = self.jdk.tool("java");
+        let mut java = self.jdk.java();
         // Settings from the days of Java 8 name options that are long gone.
         java.args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData"]);
         if let Some(archive) = self.bridge.class_archive(&self.jdk, &self.jars) {

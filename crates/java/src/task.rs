@@ -1,6 +1,6 @@
 //! A JVM as the engine's [`Mapper`] and [`Reducer`]. `Host.java` is the other end.
 
-use std::io;
+use std::io::{self, ErrorKind::InvalidData};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::thread;
@@ -137,15 +137,16 @@ impl Stage {
         let status = ended.is_err().then(|| jvm.process.end());
         let last_lines = jvm.take_log(task).map_err(unusable)?;
         task.check()?;
-        jvm.is_spent |= ended.map_err(|stop| match (stop, status) {
-            (Stop::Failed(failure), _) => failure,
-            (Stop::Broken(error), Some(Ok(status))) if error.kind() != io::ErrorKind::InvalidData => {
-                Failure::transient(format!(
-                    "its JVM ended before the task did, as after System.exit ({status})\n{last_lines}"
-                ).trim_end())
+        jvm.is_spent |= match (ended, status) {
+            (Ok(is_spent), _) => is_spent,
+            (Err(Stop::Failed(failure)), _) => return Err(failure),
+            (Err(Stop::Broken(error)), Some(Ok(status))) if error.kind() != InvalidData => {
+                let problem = "its JVM ended before the task did, as after System.exit";
+                let report = format!("{problem} ({status})\n{last_lines}");
+                return Err(Failure::transient(report.trim_end()));
             }
-            (Stop::Broken(error), _) => unusable(error),
-        })?;
+            (Err(Stop::Broken(error)), _) => return Err(unusable(error)),
+        };
         task.keep(jvm);
         // The engine takes it that whoever writes a part also syncs it.
         match task.output_dir()?.filter(|_| self.role != Role::Combiner) {

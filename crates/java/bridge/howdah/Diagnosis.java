@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -77,10 +76,16 @@ final class Diagnosis {
   /** The user's frames. With none of those, any, unless the cause speaks for itself. */
   private List<StackTraceElement> frames() {
     for (Throwable link : chain) {
-      List<StackTraceElement> own =
-          Arrays.stream(link.getStackTrace())
-              .filter(frame -> !NOT_THE_USERS.matcher(frame.getClassName()).matches())
-              .toList();
+      List<StackTraceElement> own = new ArrayList<>();
+      String previous = "";
+      for (StackTraceElement frame : link.getStackTrace()) {
+        // The compiler puts a method of the same name in front of each generic one.
+        String method = frame.getClassName() + "." + frame.getMethodName();
+        if (!method.equals(previous) && !NOT_THE_USERS.matcher(method).matches()) {
+          own.add(frame);
+        }
+        previous = method;
+      }
       if (!own.isEmpty()) {
         return own;
       }

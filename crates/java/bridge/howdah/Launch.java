@@ -50,7 +50,7 @@ public final class Launch {
       }
       refuse(1, "the main method of " + name + " is not static");
     } catch (ClassNotFoundException missing) {
-      String place = jar != null ? "in " + jar : "on the class path, which HADOOP_CLASSPATH adds to";
+      String place = jar != null ? "in " + jar : "in HADOOP_CLASSPATH";
       refuse(1, missing + "\nThere is no class of that name " + place);
     } catch (NoSuchMethodException missing) {
       refuse(1, name + " has no method public static void main(String[])");

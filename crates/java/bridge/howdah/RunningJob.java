@@ -4,12 +4,15 @@ import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobPriority;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.JobStatus.State;
+import org.apache.hadoop.util.ShutdownHookManager;
 
 /**
  * Follows the Howdah process that runs one job and writes its log. The process kills the job
@@ -34,11 +37,15 @@ final class RunningJob implements Runnable {
 
   RunningJob(Submission job) throws IOException {
     this.job = job;
+    job.committer.setUp();
+    // After the set-up, since a committer may add to them.
+    job.rows.addAll(job.settings());
     howdah =
         new ProcessBuilder(Site.program(), "mapred", "java-job")
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     channel = new Channel(howdah.getInputStream(), howdah.getOutputStream());
+    channel.send(job.rows);
   }
 
   /** As under Hadoop's local runner, a main method that returns leaves the job to finish. */
@@ -46,16 +53,15 @@ final class RunningJob implements Runnable {
     Thread follower = new Thread(this, job.id.toString());
     follower.setDaemon(false);
     follower.start();
+    // On Ctrl-C the committer gets to clean up, before Hadoop closes its file systems.
+    ShutdownHookManager.get()
+        .addShutdownHook(new FutureTask<>(this::kill), FileSystem.SHUTDOWN_HOOK_PRIORITY + 1);
   }
 
   @Override
   public void run() {
     State outcome = State.FAILED;
     try {
-      job.committer.setUp();
-      // After the set-up, since a committer may add to them.
-      job.rows.addAll(job.settings());
-      channel.send(job.rows);
       State reported = follow();
       if (reported == State.SUCCEEDED) {
         job.committer.commit();

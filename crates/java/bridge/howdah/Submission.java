@@ -25,7 +25,7 @@ import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
 import org.apache.hadoop.security.Credentials;
 
-/** A job as Hadoop's submitter leaves it in a folder, turned into the rows that describe.rs reads. */
+/** A job as Hadoop's submitter leaves it in a folder, as the rows that describe.rs reads. */
 final class Submission {
   /** How a split of one file shows itself, also from within the split of MultipleInputs. */
   private static final Pattern FILE_SPLIT = Pattern.compile("(.*):(\\d+)\\+\\d+", Pattern.DOTALL);
