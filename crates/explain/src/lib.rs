@@ -8,6 +8,7 @@ mod advice;
 mod check;
 mod error;
 mod hints;
+mod other_side;
 mod recorded;
 mod rehearsal;
 mod replay;

@@ -10,7 +10,7 @@ use howdah_engine::{
 };
 use howdah_storage::os::cpu_times;
 
-use crate::{Grammar, advice, hints};
+use crate::{Grammar, advice, hints, other_side};
 
 /// A job that ran to a good end.
 #[derive(Clone, Debug)]
@@ -67,6 +67,9 @@ pub fn run(
         let id = facts.plan.as_ref().map(|plan| plan.brief.id);
         advice::explain(failure, outcome.map(|(_, outcome)| outcome), &job, id, grammar)
     };
+    if let Err(Error::Input(error)) = &result {
+        other_side::hint(error, &job.settings).into_iter().for_each(hint);
+    }
     let summary = result.map_err(|error| match error {
         Error::Setup(failure) => Error::Setup(explain(failure)),
         Error::Failed(failure) => Error::Failed(explain(failure)),

@@ -12,6 +12,8 @@ use howdah_explain::Grammar;
 use crate::log::{self, Logger};
 
 const LOG: Logger = Logger("mapreduce.Job");
+/// What stands before a job's id in the line which says that it has started.
+pub(crate) const STARTED: &str = "Running job: ";
 /// A line of progress is logged at most this often, as by Hadoop.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -88,7 +90,7 @@ impl Observer for JobLog {
         submitter.info(format_args!("number of splits:{}", plan.maps.len()));
         let client = Logger("impl.YarnClientImpl");
         client.info(format_args!("Submitted application application_{}", id.digits()));
-        LOG.info(format_args!("Running job: {id}"));
+        LOG.info(format_args!("{STARTED}{id}"));
         self.progress(Duration::ZERO, (0, 0));
     }
 

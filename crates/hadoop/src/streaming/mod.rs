@@ -1,5 +1,6 @@
 //! Hadoop Streaming's command: options become settings, and settings become a job.
 
+mod background;
 mod java;
 mod job;
 mod options;
@@ -9,9 +10,8 @@ mod typed_bytes;
 use std::io::{self, Write};
 
 use howdah_engine::Error as JobError;
-use howdah_formats::Error as InputError;
 use howdah_settings::{Settings, is_secret};
-use howdah_storage::{Bare, Error as StorageError, Storage, Volume};
+use howdah_storage::Error as StorageError;
 
 use self::options::Options;
 use crate::log::{self, Logger};
@@ -19,6 +19,7 @@ use crate::submit::submit;
 use crate::{Error, Result};
 
 const LOG: Logger = Logger("streaming.StreamJob");
+const LAST_WORDS: &str = "Streaming Command Failed!";
 
 // Hadoop Streaming's exit codes.
 const FAILED: u8 = 1;
@@ -45,7 +46,7 @@ pub(crate) fn run(settings: Settings, args: &[String]) -> Result<u8> {
         }
     };
     if code != 0 {
-        log::plain("Streaming Command Failed!");
+        log::plain(LAST_WORDS);
     }
     Ok(code)
 }
@@ -56,6 +57,9 @@ fn stream(settings: Settings, args: &[String]) -> Result<u8> {
         options::print_usage()?;
         return Ok(0);
     }
+    if options.has("background") {
+        return background::start();
+    }
     if let Some(code) = java::run(&options, &settings)? {
         return Ok(code);
     }
@@ -65,11 +69,10 @@ fn stream(settings: Settings, args: &[String]) -> Result<u8> {
             writeln!(io::stdout(), "STREAM: {name}={value}")?;
         }
     }
-    for name in ["background", "mapdebug", "reducedebug"].iter().filter(|name| options.has(name)) {
+    for name in ["mapdebug", "reducedebug"].iter().filter(|name| options.has(name)) {
         LOG.warn(format_args!("-{name} has no effect in Howdah"));
     }
 
-    let storage = Storage::new(&job.settings);
     let (code, message) = match submit(job, &howdah_streaming::catalog()) {
         Ok(_) => {
             LOG.info(format_args!(
@@ -83,32 +86,8 @@ fn stream(settings: Settings, args: &[String]) -> Result<u8> {
         Err(JobError::Output(error @ StorageError::OutputExists(_))) => {
             (OUTPUT_EXISTS, format!("Error launching job , Output path already exists : {error}"))
         }
-        Err(error) => {
-            let hint = other_side_hint(&error, &storage).unwrap_or_default();
-            (NOT_LAUNCHED, format!("Error Launching job : {error}{hint}"))
-        }
+        Err(error) => (NOT_LAUNCHED, format!("Error Launching job : {error}")),
     };
     LOG.error(message);
     Ok(code)
-}
-
-/// What to do about a missing input that does exist on the local disk.
-fn other_side_hint(error: &JobError, storage: &Storage) -> Option<String> {
-    let JobError::Input(
-        InputError::MissingInput { pattern, location } | InputError::NoMatch { pattern, location },
-    ) = error
-    else {
-        return None;
-    };
-    if *location.volume() == Volume::Local || storage.glob(pattern, Bare::Local).ok()?.is_empty() {
-        return None;
-    }
-    let local = storage.resolve(pattern, Bare::Local).ok()?;
-    let (local, folder) = (local.path(), location.parent()?);
-    Some(format!(
-        "\n  {pattern} is on the local disk, but a path without a scheme is not looked for there.\
-         \n  Read it in place:  -input 'file://{local}'\
-         \n  Or copy it first:  hadoop fs -mkdir -p '{folder}' && hadoop fs -put '{local}' '{folder}'",
-        folder = folder.path(),
-    ))
 }

@@ -42,7 +42,7 @@ const OPTIONS: &[(&str, &str, Takes, &str)] = &[
     ("lazyOutput", "", Takes::Nothing, "write no empty part files"),
     ("verbose", "", Takes::Nothing, "print the job's settings"),
     ("debug", "", Takes::Nothing, "no effect"),
-    ("background", "", Takes::Nothing, "no effect: the command waits for the job"),
+    ("background", "", Takes::Nothing, "return once the job has started"),
     ("mapdebug", "SCRIPT", Takes::One, "no effect: a failed map's stderr is shown instead"),
     ("reducedebug", "SCRIPT", Takes::One, "the same for a failed reducer"),
     ("dfs", "URL", Takes::One, "the old name of -fs"),
