@@ -69,7 +69,9 @@ pub fn run_on(
     let interrupts = Interrupts::catch();
     let staged = match &job.output {
         Some(output) if output.overwrite => {
-            let existing = Existing::Replace { inputs: &files_read(&maps) };
+            let mut inputs = files_read(&maps);
+            inputs.extend(job.files.iter().map(|file| file.source.clone()));
+            let existing = Existing::Replace { inputs: &inputs };
             Some(StagedOutput::begin(&storage, &output.folder, existing)?)
         }
         Some(output) => Some(StagedOutput::begin(&storage, &output.folder, Existing::Refuse)?),

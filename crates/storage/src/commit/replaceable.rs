@@ -17,7 +17,13 @@ pub(super) fn check(storage: &Storage, folder: &Status, inputs: &[Location]) -> 
     if let Some(input) = inputs.iter().find(|input| storage.canonical(input).starts_with(&real)) {
         return refuse(format!("it holds the input {input}"));
     }
-    let is_known = |entry| is_output(entry) || is_skipped(storage, entry);
+    // The user's shell would be left in a folder that is gone.
+    let current =
+        std::env::current_dir().map(|current| storage.canonical(&Location::local(&current)));
+    if current.is_ok_and(|current| current.starts_with(&real)) {
+        return refuse("it is the current folder, or holds it".to_owned());
+    }
+    let is_known = |entry| is_output(storage, entry);
     let entries = storage.list(&folder.location)?;
     match entries.iter().find(|entry| !is_known(entry)) {
         Some(other) => {
@@ -27,23 +33,29 @@ pub(super) fn check(storage: &Storage, folder: &Status, inputs: &[Location]) -> 
     }
 }
 
-fn is_output(entry: &Status) -> bool {
-    let name = entry.location.name();
-    // On a local disk Hadoop keeps a checksum file beside each file.
-    let name = name.strip_prefix('.').and_then(|name| name.strip_suffix(".crc")).unwrap_or(name);
-    !entry.is_dir && !entry.is_link && (name == super::SUCCESS || is_part(name))
+/// Whether `entry` is a part, a marker, a MapFile, or the folder of records that were set aside.
+fn is_output(storage: &Storage, entry: &Status) -> bool {
+    let holds_only = |is_known: fn(&str) -> bool| {
+        let files = storage.list(&entry.location);
+        files.is_ok_and(|files| files.iter().all(|file| is_file(file, is_known)))
+    };
+    match entry.location.name() {
+        _ if !entry.is_dir || entry.is_link => {
+            is_file(entry, |name| name == super::SUCCESS || is_part(name))
+        }
+        super::SKIPPED_FOLDER => holds_only(
+            |name| matches!(name.split_once('-'), Some(("map" | "reduce", n)) if n.parse::<u32>().is_ok()),
+        ),
+        name => is_part(name) && holds_only(|name| matches!(name, "data" | "index")),
+    }
 }
 
-/// Whether `entry` is the folder of records that were set aside, with nothing else in it.
-fn is_skipped(storage: &Storage, entry: &Status) -> bool {
-    let is_tasks = |file: &Status| {
-        let name = file.location.name().split_once('-');
-        !file.is_dir && matches!(name, Some(("map" | "reduce", n)) if n.parse::<u32>().is_ok())
-    };
-    entry.location.name() == super::SKIPPED_FOLDER
-        && entry.is_dir
-        && !entry.is_link
-        && storage.list(&entry.location).is_ok_and(|files| files.iter().all(is_tasks))
+/// Whether `entry` is a plain file of a known name, or one that other software leaves beside those:
+/// Hadoop's checksum on a local disk, or the Finder's record of having shown the folder.
+fn is_file(entry: &Status, is_known: fn(&str) -> bool) -> bool {
+    let name = entry.location.name();
+    let name = name.strip_prefix('.').and_then(|name| name.strip_suffix(".crc")).unwrap_or(name);
+    !entry.is_dir && !entry.is_link && (is_known(name) || name == ".DS_Store")
 }
 
 /// Whether `name` is like `part-00000`, `part-m-00000` or `part-r-00000.gz`.
