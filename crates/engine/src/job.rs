@@ -255,11 +255,16 @@ impl Resources {
         if self.jvms { self.memory() / 4 } else { self.memory() }
     }
 
-    /// Tasks at a time: one for each core, as far as the memory goes round.
+    /// Tasks at a time: one for each core, as far as memory and open files go round.
     pub fn slots(&self) -> usize {
+        // Input, output, spills, and both ends of a starting program's pipes. The job takes as many.
+        const FILES_PER_TASK: u64 = 16;
         let least_memory = if self.jvms { 512 << 20 } else { 16 << 20 };
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.slots.unwrap_or_else(|| cores().min(self.memory() / least_memory)).max(1)
+        let wanted = self.slots.unwrap_or_else(|| cores().min(self.memory() / least_memory));
+        let open_files = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+        let room = open_files.map_or(u64::MAX, |limit| (limit / FILES_PER_TASK).saturating_sub(1));
+        wanted.min(room.try_into().unwrap_or(usize::MAX)).max(1)
     }
 
     /// The folder for temporary files.
