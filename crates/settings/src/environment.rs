@@ -8,13 +8,19 @@ impl Settings {
     /// The variables that tell a task's program about its job: every setting and every known
     /// default under all of its names, with `_` for each character that is no ASCII letter or
     /// digit. Credentials are left out. Where a variable repeats, the later one is to win.
+    ///
+    /// `HADOOP_CONF_DIR` leads the program's own `hadoop` commands to the job's site files.
     pub fn environment(&self) -> Vec<(String, String)> {
         let defaults = TABLE
             .iter()
             .filter(|setting| !setting.default.is_empty() && setting.stance != Stance::Refused)
             .filter(|setting| !self.values.contains_key(setting.name))
             .map(|setting| (setting.name, setting.default));
-        self.as_variables(defaults.chain(self.iter()))
+        let mut variables = self.as_variables(defaults.chain(self.iter()));
+        let site = self.site.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let site = site.and_then(|folder| folder.into_os_string().into_string().ok());
+        variables.extend(site.map(|folder| ("HADOOP_CONF_DIR".to_owned(), folder)));
+        variables
     }
 
     /// Like [`environment`](Self::environment), without the defaults.

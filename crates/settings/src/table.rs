@@ -161,6 +161,8 @@ pub static TABLE: &[Setting] = table! {
             "A program that exits with an error fails its task";
         Honoured "stream.stderr.reporter.prefix" [] = "reporter:"
             "What starts a counter or status line on standard error";
+        Honoured "stream.addenvironment" [] = ""
+            "Variables for the programs, as `A=1 B=2`, which `-cmdenv` adds to";
         Honoured "stream.jobconf.truncate.limit" [] = "-1"
             "Cut settings to this length in a program's environment; -1 leaves them whole";
         Honoured "stream.map.streamprocessor" [] = ""

@@ -31,6 +31,9 @@ impl Launcher {
         let settings = &setup.job.settings;
         let phase = if setup.role == Role::Reducer { Phase::Reduce } else { Phase::Map };
         let mut own_variables = child_variables(phase, settings);
+        let added = settings.get("stream.addenvironment").unwrap_or_default().split(' ');
+        let added = added.filter_map(|pair| pair.split_once('='));
+        own_variables.extend(added.map(|(name, value)| (name.to_owned(), value.to_owned())));
         own_variables.extend_from_slice(&command.variables);
         let search = own_variables.iter().rfind(|(name, _)| name == "PATH");
         let search = search.map(|(_, path)| path.into()).or_else(|| std::env::var_os("PATH"));
@@ -46,7 +49,7 @@ impl Launcher {
             return Err(Failure::permanent("a mapper, combiner or reducer has an empty command"));
         };
         let missing = || {
-            let problem = format!("there is no program {name} among the shipped files or on PATH");
+            let problem = runnable::why_missing(name, &find);
             Failure::permanent(format!("cannot run `{line}`: {problem}"))
         };
         let program = find(name).ok_or_else(missing)?;
@@ -82,6 +85,10 @@ impl Launcher {
         let spawn = |mut command: process::Command| {
             let variables = [&self.job_variables, &task_variables, &self.own_variables];
             command.args(&self.arguments).current_dir(&folder).env("PWD", &folder);
+            if std::env::var_os("HOWDAH_HOME").is_some() {
+                // A relative one would name another store from the task's folder.
+                command.envs(howdah_storage::home().map(|home| ("HOWDAH_HOME", home)));
+            }
             command.envs(variables.into_iter().flatten().map(|(name, value)| (name, value)));
             task.spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))
         };
@@ -105,6 +112,11 @@ impl Launcher {
             let problem = format!("cannot run `{}`: {}", self.line, describe(&error));
             if error.kind() == std::io::ErrorKind::NotFound && program.exists() {
                 let fix = "it was built for another system, whose loader is missing; build it here";
+                return Failure::permanent(problem).with_note(format!("likely fix: {fix}"));
+            }
+            if error.kind() == std::io::ErrorKind::ArgumentListTooLong {
+                let fix = "a setting is too long for an environment variable; ship it as a file, \
+                           or add -D stream.jobconf.truncate.limit=20000";
                 return Failure::permanent(problem).with_note(format!("likely fix: {fix}"));
             }
             Failure::transient(problem)

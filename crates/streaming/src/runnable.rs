@@ -100,9 +100,7 @@ fn check_first_line(
     if is_there {
         return Ok(());
     }
-    let base = interpreter.rsplit('/').next().unwrap_or(interpreter);
-    let newer = format!("{}3", base.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
-    let instead = [base, &newer].into_iter().find(|other| find(other).is_some());
+    let instead = stand_in(interpreter, find);
     let instead = instead.map(|other| format!(", or make that line `#!/usr/bin/env {other}`"));
     Err(format!(
         "the first line of {name}, `#!{}`, names the interpreter {interpreter}, which is not \
@@ -110,6 +108,24 @@ fn check_first_line(
         line.trim_end(),
         instead.unwrap_or_default()
     ))
+}
+
+/// Why `find` finds no program of this name, and what might serve in its place.
+pub(crate) fn why_missing(name: &str, find: &dyn Fn(&str) -> Option<PathBuf>) -> String {
+    let path = Path::new(name);
+    if path.is_absolute() && path.is_file() {
+        return format!("{name} is not executable\n  likely fix: run `chmod +x {name}`");
+    }
+    let fix = stand_in(name, find).map(|other| format!("\n  likely fix: write it as {other}"));
+    let fix = fix.unwrap_or_default();
+    format!("there is no program {name} among the shipped files or on PATH{fix}")
+}
+
+/// A program that is here under much the same name, as `python3` is for `/usr/bin/python`.
+fn stand_in(program: &str, find: &dyn Fn(&str) -> Option<PathBuf>) -> Option<String> {
+    let base = program.rsplit('/').next().unwrap_or(program);
+    let newer = format!("{}3", base.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
+    [base.to_owned(), newer].into_iter().find(|other| find(other).is_some())
 }
 
 /// What a binary that starts like this was built for, if not for this machine.

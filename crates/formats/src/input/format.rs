@@ -102,7 +102,13 @@ impl InputFormat {
             "StreamXmlRecordReader" => xml(settings)?,
             "StreamInputFormat" => match settings.get("stream.recordreader.class") {
                 None => key_value_text(settings)?,
-                Some(reader) if hadoop_class(reader) == Some("StreamXmlRecordReader") => {
+                // The second spelling is that of Hadoop's manual.
+                Some(reader)
+                    if matches!(
+                        hadoop_class(reader),
+                        Some("StreamXmlRecordReader" | "StreamXmlRecord")
+                    ) =>
+                {
                     xml(settings)?
                 }
                 Some(_) => return Ok(None),
