@@ -6,7 +6,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use howdah_engine::{Cause, Exit, Failure, Job, JobId, Log, Outcome, Phase};
-use howdah_streaming::Command;
+use howdah_streaming::{Command, Syntax};
 
 use crate::Grammar;
 use crate::sources;
@@ -124,6 +124,7 @@ fn likely_fix(failure: &Failure, job: &Job, grammar: Grammar) -> Option<String> 
         command.as_ref().map(|command| sources::scripts(job, command)).unwrap_or_default();
     saved_on_windows(&said, command.as_ref(), &scripts)
         .or_else(|| not_shipped(&said, job, grammar))
+        .or_else(|| needs_a_shell(command.as_ref()?))
         .or_else(|| not_started(&command?, exit?, job))
 }
 
@@ -186,6 +187,19 @@ fn not_shipped(said: &str, job: &Job, grammar: Grammar) -> Option<String> {
         grammar
             .pick(format!("add it to -files, as in -files {path}"), format!("add --file {path}"))
     ))
+}
+
+/// An operator of the shell's, outside of quotes, in a command that no shell reads.
+fn needs_a_shell(command: &Command) -> Option<String> {
+    let is_bare = |sign: &&str| {
+        command.words().contains(sign) && command.line.split(' ').any(|word| word == *sign)
+    };
+    let sign = ["|", "&&", ";", "<", ">"].into_iter().find(is_bare)?;
+    (command.syntax == Syntax::Words).then(|| {
+        format!(
+            "no shell reads the command, so {sign} was an argument; write \"sh -c '…'\" around it"
+        )
+    })
 }
 
 /// A script in the user's own folder that the shell would not start.

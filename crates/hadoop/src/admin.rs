@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
+use howdah_formats::SplitRules;
 use howdah_settings::Settings;
+use howdah_storage::{Location, Volume};
 
 use crate::generic::GenericOptions;
 use crate::{Error, HADOOP_VERSION, Result};
@@ -20,8 +22,12 @@ pub(crate) fn getconf(mut settings: Settings, args: &[String]) -> Result<u8> {
         [option, name] if option.eq_ignore_ascii_case("-confKey") => name,
         _ => return Err(Error::Usage("Usage: hdfs getconf -confKey NAME".to_owned())),
     };
-    let default = howdah_settings::lookup(name).map(|setting| setting.default);
-    match settings.get(name).or(default.filter(|value| !value.is_empty())) {
+    let default = howdah_settings::lookup(name).map(|setting| match setting.name {
+        "fs.defaultFS" => Location::root(Volume::Store).to_string(),
+        "dfs.blocksize" => SplitRules::default().block_size.to_string(),
+        _ => setting.default.to_owned(),
+    });
+    match settings.get(name).or(default.as_deref().filter(|value| !value.is_empty())) {
         Some(value) => writeln!(io::stdout(), "{value}").map(|()| 0),
         None => writeln!(io::stderr(), "Configuration {name} is missing.").map(|()| 255),
     }

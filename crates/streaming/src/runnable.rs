@@ -116,8 +116,15 @@ pub(crate) fn why_missing(name: &str, find: &dyn Fn(&str) -> Option<PathBuf>) ->
     if path.is_absolute() && path.is_file() {
         return format!("{name} is not executable\n  likely fix: run `chmod +x {name}`");
     }
-    let fix = stand_in(name, find).map(|other| format!("\n  likely fix: write it as {other}"));
-    let fix = fix.unwrap_or_default();
+    let fix = if name.ends_with('\r') {
+        Some("the name ends in CR; save the script that starts the job with LF line ends".into())
+    } else if name.contains('=') {
+        Some(format!("no shell reads the command, so set the variable with -cmdenv {name}"))
+    } else {
+        stand_in(name, find).map(|other| format!("write it as {other}"))
+    };
+    let fix = fix.map(|fix| format!("\n  likely fix: {fix}")).unwrap_or_default();
+    let name = name.trim_end();
     format!("there is no program {name} among the shipped files or on PATH{fix}")
 }
 

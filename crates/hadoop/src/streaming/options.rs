@@ -91,6 +91,7 @@ pub(super) struct Options<'a> {
 
 impl<'a> Options<'a> {
     pub fn parse(mut args: &'a [String]) -> Result<Self> {
+        check_pasted(args)?;
         let mut options = Self::default();
         let mut strays = Vec::new();
         loop {
@@ -193,6 +194,27 @@ impl<'a> Options<'a> {
         }
         Ok(())
     }
+}
+
+/// Names the damage that web pages and slides do to a command, which would else pass for a path.
+fn check_pasted(args: &[String]) -> Result<()> {
+    for (before, word) in std::iter::once("").chain(args.iter().map(String::as_str)).zip(args) {
+        let bare = word.trim_start();
+        let problem = if bare.len() < word.len() && (bare.is_empty() || is_option(bare)) {
+            "starts with a blank; is there one after a \\ that should end its line?"
+        } else if bare.strip_prefix(['–', '—']).is_some_and(|name| is_option(&format!("-{name}")))
+        {
+            "starts with a typographic dash; type it again with -"
+        } else if word.starts_with(['“', '”', '‘', '’'])
+            && ["-mapper", "-combiner", "-reducer", "-D"].contains(&before)
+        {
+            "starts with a typographic quote; type the quotes again"
+        } else {
+            continue;
+        };
+        return Err(Error::Usage(format!("the argument {word:?} {problem}")));
+    }
+    Ok(())
 }
 
 /// Whether `word` is an option's name, and so shows that the value before it was forgotten.
