@@ -40,6 +40,15 @@ def sorted_lines(output: Path) -> Hashable:
     return lines(output)
 
 
+def tree(output: Path) -> Hashable:
+    """The names and contents of a folder's files, or the content of a file."""
+    digest = hashlib.sha256()
+    for file in sorted(output.iterdir()) if output.is_dir() else [output]:
+        with file.open("rb") as content:
+            digest.update(file.name.encode() + hashlib.file_digest(content, "sha256").digest())
+    return digest.digest()
+
+
 def size(output: Path) -> Hashable:
     """The number of bytes, which must not be zero."""
     total = sum(part.stat().st_size for part in _parts(output))

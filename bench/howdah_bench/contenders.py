@@ -28,6 +28,8 @@ class Target:
     against: tuple[str, ...] = PEERS
     slack_ms: int = 0
     peak_mb: int | None = None
+    slowest: bool = False
+    """It is set beside the slowest of them instead."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Contender:
     """Run once and not timed, to prepare."""
     after: str = ""
     """Run once and not timed, to make `$OUT` comparable."""
+    reset: str = ""
+    """Run before each timed run, to undo the last."""
     times_itself: bool = False
     """It prints its own seconds, which leave out its interpreter's start-up."""
     compared: bool = True
@@ -167,6 +171,12 @@ def _hadoop(jar: str, main: str, arguments: str) -> Contender:
         f" -D mapreduce.client.completion.pollinterval=50 {arguments}"
     )
     return Contender("hadoop", "Hadoop", command, skipped=skipped)
+
+
+def apache_shell(arguments: str) -> Contender:
+    """A command of Apache's file shell, with the service's configuration."""
+    command = 'java -cp "$SERVICE_DIR/conf:$HOWDAH_HADOOP_JARS/*" org.apache.hadoop.fs.FsShell'
+    return Contender("hadoop", "Apache's shell", f"{command} {arguments}")
 
 
 def hadoop_streaming(job: Programs, reducers: str = EACH_CORE) -> Contender:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from . import answers, data
+from . import answers, data, remote
 from .contenders import (
     EACH_CORE,
     LIMIT,
@@ -121,6 +121,15 @@ RACES = (
                   after="""awk -F / 'NR > 1 { print $NF }' listing > "$OUT" """),
         replace(shell("ls -l", 'ls -l "$IN" > listing'),
                 after="""awk 'NR > 1 { print $NF }' listing > "$OUT" """)]),
+
+    Race("hdfs-ls", "list one file on HDFS", data.TEN_LINES, remote.listing()),
+    Race("hdfs-ls-files", "list 2,000 files on HDFS", data.SMALL_FILES, remote.listing()),
+    Race("hdfs-put", "store 1 GB on HDFS", data.PROSE_1GB, remote.put(), answers.tree),
+    Race("hdfs-get", "fetch 1 GB from HDFS", data.PROSE_1GB, remote.get(), answers.tree),
+    Race("hdfs-put-files", "store 2,000 files", data.SMALL_FILES, remote.put(), answers.tree),
+    Race("hdfs-get-files", "fetch 2,000 files", data.SMALL_FILES, remote.get(), answers.tree),
+    Race("hdfs-wordcount", "1 GB of prose on HDFS", data.PROSE_1GB, remote.wordcount("hdfs")),
+    Race("s3-wordcount", "1 GB of prose on S3", data.PROSE_1GB, remote.wordcount("s3")),
 
     Race("gcide-count", "word count in Python, Debian's dict-gcide", data.GCIDE,
          streaming(COUNT_PYTHON, 1)),

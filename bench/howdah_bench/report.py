@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .contenders import HOWDAH, PEERS, Contender, Target
+from .contenders import HOWDAH, Contender, Target
 from .data import MB
 from .races import Race
 from .track import Results, Timing, Unfinished
@@ -29,7 +29,7 @@ def _cells(contender: Contender, result: Timing | Unfinished, results: Results) 
     if contender.tool != HOWDAH:
         return [*measured, "", ""]
     target = contender.target
-    rival = _fastest(results, target.against if target else PEERS)
+    rival = _rival(results, target or Target())
     if rival is None:
         return [*measured, "", ""]
     label, rival_seconds = rival
@@ -37,13 +37,14 @@ def _cells(contender: Contender, result: Timing | Unfinished, results: Results) 
     return [*measured, f"{rival_seconds / seconds:.2f}× {label}", verdict]
 
 
-def _fastest(results: Results, tools: tuple[str, ...]) -> tuple[str, float] | None:
+def _rival(results: Results, target: Target) -> tuple[str, float] | None:
     finishers = (
         (contender.label, result.seconds)
         for contender, result in results.items()
-        if contender.tool in tools and isinstance(result, Timing)
+        if contender.tool in target.against and isinstance(result, Timing)
     )
-    return min(finishers, key=lambda finisher: finisher[1], default=None)
+    choose = max if target.slowest else min
+    return choose(finishers, key=lambda finisher: finisher[1], default=None)
 
 
 def _verdict(target: Target, timing: Timing, rival_seconds: float) -> str:

@@ -56,6 +56,8 @@ class Track:
 
     def run(self, race: Race, contenders: Sequence[Contender]) -> Results:
         """Times the contenders, and holds each one's answer to the first peer's."""
+        if all(contender.skipped for contender in contenders):
+            return {each: Unfinished(each.skipped or "", failed=False) for each in contenders}
         if race.input.source and not race.input.source.exists():
             reason = f"{race.input.source} is not installed"
             return dict.fromkeys(contenders, Unfinished(reason, failed=False))
@@ -119,6 +121,9 @@ class Track:
         }
         if jars := os.environ.get("HOWDAH_HADOOP_JARS"):
             variables["HOWDAH_HADOOP_JARS"] = Path(jars).resolve()
+        if root := os.environ.get("SERVICE_ROOT"):
+            variables |= {k: v for k, v in os.environ.items() if k.startswith(("SERVICE_", "AWS_"))}
+            variables["REMOTE"] = f"{root}/{scratch.name}"
         return {name: str(value) for name, value in variables.items()}
 
 
@@ -148,6 +153,8 @@ class _Scratch:
     def time(self, contender: Contender) -> Timing:
         shutil.rmtree(self.output, ignore_errors=True)
         self.output.unlink(missing_ok=True)
+        if contender.reset:
+            self.bash(contender.reset)
         printed = self.bash(contender.command, "stopwatch", "timing")
         seconds, peak = (self.folder / "timing").read_text().split()
         return Timing(float(printed if contender.times_itself else seconds), int(peak))

@@ -53,6 +53,17 @@ const DEFAULTS: [(&str, &[(&str, &str)]); 3] = [
             ("fs.defaultFS", "hdfs:///"),
             ("fs.file.impl", "howdah.Disk$Local"),
             ("fs.hdfs.impl", "${howdah.hdfs}"),
+            // So that S3A finds the server and the keys where Howdah does.
+            ("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem"),
+            (
+                "fs.s3a.aws.credentials.provider",
+                "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,\
+                 org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider,\
+                 software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider",
+            ),
+            ("fs.s3a.endpoint", "${env.AWS_ENDPOINT_URL:-}"),
+            ("fs.s3a.endpoint.region", "${env.AWS_REGION:-us-east-1}"),
+            ("fs.s3a.path.style.access", "true"),
             ("howdah.hdfs", "howdah.Hdfs"),
             ("io.file.buffer.size", "65536"),
         ],

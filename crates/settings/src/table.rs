@@ -349,7 +349,7 @@ pub static TABLE: &[Setting] = table! {
             "Where Hadoop's tasks keep their scratch files";
         NoEffect "hadoop.tmp.dir" [] = ""
             "Where Hadoop keeps its own data";
-        NoEffect "dfs.replication" [] = ""
+        Honoured "dfs.replication" [] = ""
             "How many copies HDFS keeps of each block";
         NoEffect "io.file.buffer.size" [] = ""
             "The size of Hadoop's read and write buffers";
