@@ -15,7 +15,7 @@ const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance");
 
 /// Programs that some cases call and that a machine may lack.
 const OUTSIDE_PROGRAMS: &[&str] =
-    &["bzip2", "g++", "iconv", "javac", "mvn", "perl", "php", "python3", "rev"];
+    &["bzip2", "g++", "iconv", "javac", "mvn", "perl", "php", "ps", "python3", "rev"];
 
 /// What an object store cannot do.
 const NOT_ON_S3: &[&str] =

@@ -2,7 +2,8 @@
 //!
 //! Each child leads a process group, which is killed when the child ends or its attempt is killed.
 //! Against Howdah's own sudden death there is a watcher: a shell that is told of each group through
-//! a pipe, and kills those that are left when the pipe closes.
+//! a pipe, and kills those that are left when the pipe closes. A child may be running before the
+//! watcher has been told, so it then also looks for its own number in the processes' environments.
 
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
@@ -25,6 +26,9 @@ while read -r verb group; do
   esac
 done
 for group in $groups; do kill -s KILL -- "-$group"; done
+ps axeww -o pgid= -o command= | while read -r group rest; do
+  case "$rest " in *" HOWDAH_WATCHER=$$ "*) [ "$group" -gt 1 ] && kill -s KILL -- "-$group" ;; esac
+done
 [ -z "$1" ] || rm -rf -- "$1"
 "#;
 
@@ -40,8 +44,7 @@ impl Watcher {
         control: &'a Control,
         scratch: Option<&Path>,
     ) -> io::Result<Child<'a>> {
-        self.start(scratch)?;
-        let process = command.process_group(0).spawn()?;
+        let process = self.spawn_marked(command, scratch)?;
         let child = Child { group: Pid::from_child(&process), process, watcher: self, control };
         self.tell(&format!("+ {}\n", child.group));
         control.adopt(child.group);
@@ -54,16 +57,26 @@ impl Watcher {
         command: &mut Command,
         scratch: Option<&Path>,
     ) -> io::Result<Resident> {
-        self.start(scratch)?;
-        let process = command.process_group(0).spawn()?;
+        let process = self.spawn_marked(command, scratch)?;
         let group = Pid::from_child(&process);
         self.tell(&format!("+ {group}\n"));
         Ok(Resident { process, group, watcher: Some(Arc::clone(self)) })
     }
 
-    fn start(&self, scratch: Option<&Path>) -> io::Result<()> {
+    fn spawn_marked(
+        &self,
+        command: &mut Command,
+        scratch: Option<&Path>,
+    ) -> io::Result<process::Child> {
+        command.env("HOWDAH_WATCHER", self.start(scratch)?.to_string()).process_group(0).spawn()
+    }
+
+    /// Starts the watcher, unless it runs. Returns its number.
+    fn start(&self, scratch: Option<&Path>) -> io::Result<u32> {
         let mut watcher = self.0.lock();
-        if watcher.is_none() {
+        if let Some(watcher) = &*watcher {
+            Ok(watcher.id())
+        } else {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", WATCH, "howdah-watcher"]).args(scratch);
             // In a group of its own, it survives a signal to Howdah's.
@@ -72,9 +85,8 @@ impl Watcher {
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null());
-            *watcher = Some(shell.spawn()?);
+            Ok(watcher.insert(shell.spawn()?).id())
         }
-        Ok(())
     }
 
     fn tell(&self, line: &str) {
