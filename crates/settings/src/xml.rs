@@ -32,6 +32,19 @@ impl Settings {
         files.filter(|file| file.exists()).try_for_each(|file| self.load_xml(file))
     }
 
+    /// What the site's files say about reaching its storage, and none of what they say about jobs.
+    pub fn site_storage() -> Result<Self> {
+        const PREFIXES: [&str; 5] = ["dfs.", "fs.", "hadoop.rpc.", "hadoop.security.", "ipc."];
+        let mut site = Self::default();
+        site.load_site(None)?;
+        site.expand()?;
+        site.values.retain(|name, _| PREFIXES.iter().any(|prefix| name.starts_with(prefix)));
+        // These would change how input is split.
+        site.unset("dfs.blocksize");
+        site.unset("fs.local.block.size");
+        Ok(site)
+    }
+
     /// The folder that [`load_site`](Self::load_site) read.
     pub fn site_folder(&self) -> Option<&Path> {
         self.site.as_deref()

@@ -8,6 +8,7 @@ logged hadoop fs -ls "$dir/private" && said 'Permission denied' "user=$user" 127
 stream -input "$dir/private" -output out -mapper cat && said 'Permission denied'
 hadoop fs -test -w "$dir" || echo 'may not write'
 echo kept | hadoop fs -put - file && hadoop fs -setrep 1 file >/dev/null && hadoop fs -stat %r file
+howdah run --map cat "hdfs:///user/$user/file"
 hadoop fs -D fs.trash.interval=60 -rm file && hadoop fs -cat ".Trash/Current/user/$user/file"
 unset HADOOP_USER_NAME
 hdfs dfsadmin -report | grep 'Live datanodes'
