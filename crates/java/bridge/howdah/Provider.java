@@ -36,7 +36,8 @@ public final class Provider extends ClientProtocolProvider {
   public ClientProtocol create(Configuration conf) {
     Class<?>[] protocol = {ClientProtocol.class};
     ClassLoader loader = Provider.class.getClassLoader();
-    Object client = Proxy.newProxyInstance(loader, protocol, Provider::answer);
+    Object client =
+        Proxy.newProxyInstance(loader, protocol, (self, call, args) -> answer(conf, call, args));
     return standsAside ? null : (ClientProtocol) client;
   }
 
@@ -49,11 +50,15 @@ public final class Provider extends ClientProtocolProvider {
   public void close(ClientProtocol client) {}
 
   /** Most of the protocol is about queues and nodes, of which there are none to list. */
-  private static Object answer(Object proxy, Method method, Object[] args) throws Exception {
+  private static Object answer(Configuration conf, Method method, Object[] args) throws Exception {
     RunningJob job = args != null && args[0] instanceof JobID id ? JOBS.get(id) : null;
     int cores = Runtime.getRuntime().availableProcessors();
     return switch (method.getName()) {
-      case "getNewJobID" -> newId();
+      case "getNewJobID" -> {
+        // The last call before the submitter turns to the job's files.
+        Shipping.leaveInPlace(conf);
+        yield newId();
+      }
       case "getSystemDir", "getFilesystemName" -> "file:" + staging();
       // Hadoop checks the owner of one that exists, and HADOOP_USER_NAME would fail that.
       case "getStagingAreaDir" -> "file:" + new File(staging(), Long.toString(System.nanoTime()));

@@ -13,9 +13,11 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
@@ -40,6 +42,32 @@ final class Shipping {
 
   private Shipping(JobConf conf) {
     this.conf = conf;
+  }
+
+  /**
+   * Puts what -files, -archives and -libjars name straight into the cache, unless it is local.
+   * Hadoop's submitter would copy it to the disk, and then seek the copy in the default file system.
+   */
+  static void leaveInPlace(Configuration conf) throws IOException {
+    for (String setting : List.of("tmpfiles", "tmparchives", "tmpjars")) {
+      List<String> local = new ArrayList<>();
+      for (String item : conf.getStringCollection(setting)) {
+        if (item.startsWith("file:")) {
+          local.add(item);
+        } else if (setting.equals("tmpfiles")) {
+          Job.addCacheFile(URI.create(item), conf);
+        } else if (setting.equals("tmparchives")) {
+          Job.addCacheArchive(URI.create(item), conf);
+        } else {
+          Path jar = new Path(URI.create(item));
+          Job.addFileToClassPath(jar, conf, jar.getFileSystem(conf));
+        }
+      }
+      conf.unset(setting);
+      if (!local.isEmpty()) {
+        conf.set(setting, String.join(",", local));
+      }
+    }
   }
 
   /** In the driver: the rows that say what to ship. {@code folder} lasts as long as the job. */

@@ -6,7 +6,8 @@ public class Seen extends Configured implements Tool {
   public static class Tell extends Mapper<Object, Text, Text, Text> {
     protected void map(Object offset, Text line, Context out) throws IOException, InterruptedException {
       org.slf4j.LoggerFactory.getLogger(Seen.class).info("saw " + line);
-      boolean fresh = new File("left-behind").createNewFile() && System.setProperty("left", "behind") == null;
+      boolean fresh = new File("stored").isFile() && new File("b").isFile()
+          && new File("left-behind").createNewFile() && System.setProperty("left", "behind") == null;
       out.write(line, new Text(++tasks + " " + fresh + " " + List.of(Nested.class, Given.class, Listed.class)));
     }
   }
@@ -37,7 +38,8 @@ for pair in Nested:classes/lib/nested Given:given Listed:listed; do
 done
 jar cf job.jar -C classes .
 echo ant >a; echo bee >b; echo cow >c; put a b c
-id=$(HADOOP_CLASSPATH=listed.jar yarn jar job.jar Seen -libjars given.jar -D howdah.slots=1 "$D/in" "$D/out" 2>job.log)
+hadoop fs -put a /side
+id=$(HADOOP_CLASSPATH=listed.jar yarn jar job.jar Seen -libjars given.jar -files 'hdfs:///side#stored,b' -D howdah.slots=1 "$D/in" "$D/out" 2>job.log)
 show
 said 'saw ant'
 howdah logs "$id" | grep -o 'Seen: saw.*'
