@@ -16,6 +16,30 @@ use crate::jars::{Jars, jars_in, join};
 use crate::jdk::Jdk;
 use crate::{Error, Result};
 
+/// The JVM's own thresholds suit a server with idle cores. Here the compiler competes with the
+/// tasks, and what is hot is called millions of times, so it can wait to be sure.
+const COMPILE_LATER: [&str; 6] = [
+    "-XX:Tier3InvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=8000",
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+];
+
+/// Each task loads the user's classes afresh, so they are compiled afresh. Kept out of them, the
+/// large methods that they call for each record are compiled once, which saves a fifth of a job.
+const COMPILED_ONCE: [&str; 8] = [
+    "howdah.Channel::*",
+    "howdah.Encoder::add",
+    "howdah.Groups::next*",
+    "howdah.MapOutput::collect",
+    "java.util.StringTokenizer::*Token*",
+    "org.apache.hadoop.io.Text::set",
+    "org.apache.hadoop.io.Text::toString",
+    "org.apache.hadoop.mapred.MapTask$*::*",
+];
+
 /// A JDK, Hadoop's jars and the bridge, set up for this user.
 #[derive(Debug)]
 pub struct Runtime {
@@ -94,6 +118,11 @@ impl Runtime {
         const LEAST_HEAP: usize = 48;
         let heap = (memory >> 20).saturating_sub(OVERHEAD).max(LEAST_HEAP);
         let mut own = vec![option("-Dyarn.app.container.log.dir=", scratch)];
+        own.extend(COMPILE_LATER.map(OsString::from));
+        own.push("-XX:CompileCommand=quiet".into());
+        own.extend(
+            COMPILED_ONCE.map(|name| format!("-XX:CompileCommand=dontinline,{name}").into()),
+        );
         if !options.contains("-Xmx") && !options.contains("-Xms") {
             own.extend([format!("-Xmx{heap}m").into(), format!("-Xms{}m", heap.min(128)).into()]);
         }

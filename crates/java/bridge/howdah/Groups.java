@@ -2,9 +2,12 @@ package howdah;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.io.serializer.Deserializer;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.mapred.JobConf;
@@ -74,7 +77,7 @@ final class Groups implements Iterator<Object> {
     }
     try {
       // Even a repeat is read afresh, since the combiner may have changed the objects.
-      if (keyFollows) {
+      if (keyFollows && !holdsNextKey()) {
         readKey();
       }
       slice.show(next.bytes, next.value, next.valueLength);
@@ -87,6 +90,17 @@ final class Groups implements Iterator<Object> {
     } catch (IOException error) {
       throw new UncheckedIOException(error);
     }
+  }
+
+  /** Comparing a Text, the usual key, costs much less than reading it. */
+  private boolean holdsNextKey() {
+    if (key.getClass() != Text.class) {
+      return false;
+    }
+    Text text = (Text) key;
+    int start = next.key + WritableUtils.decodeVIntSize(next.bytes[next.key]);
+    return Arrays.equals(
+        text.getBytes(), 0, text.getLength(), next.bytes, start, next.key + next.keyLength);
   }
 
   private void readKey() throws IOException {
