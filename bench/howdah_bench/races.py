@@ -97,12 +97,12 @@ RACES = (
         *streaming(COUNT_FLUSHING, 2.5), programs_alone(COUNT_FLUSHING)]),
     Race("stream-sort", "cat to cat, 1 GB of 100-byte records", data.RECORDS, [
         howdah_run(CAT, Target(3)),
-        howdah_run(PIPED_CAT, Target(3), note=", `cat -`"),
+        howdah_run(PIPED_CAT, Target(), note=", `cat -`"),
         howdah_run(CAT, Target(1, SHELL), reducers="1"),
         gnu_sort(), *tables("sort"), hadoop_streaming(CAT)], answers.sorted_lines),
     Race("stream-sort-100m", "that sort in 100 MB of memory", data.RECORDS, [
         howdah_run(CAT, Target(3, peak_mb=150), flags=" --memory 100M"),
-        howdah_run(PIPED_CAT, Target(3, peak_mb=150), flags=" --memory 100M", note=", `cat -`"),
+        howdah_run(PIPED_CAT, Target(peak_mb=150), flags=" --memory 100M", note=", `cat -`"),
         howdah_run(CAT, Target(1, peak_mb=150), reducers="1", flags=" --memory 100M"),
         gnu_sort(buffer="100M")], answers.sorted_lines),
     Race("ten-lines", "word count in C, ten lines", data.TEN_LINES, [

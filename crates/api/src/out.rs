@@ -40,8 +40,8 @@ pub struct Out<'a, 'e, K, V: Field> {
 
 #[derive(Default)]
 struct Tally {
-    records: i64,
-    key_bytes: i64,
+    records: u64,
+    key_bytes: u64,
 }
 
 impl<'a, 'e, K: Field, V: Field> Out<'a, 'e, K, V> {
@@ -85,7 +85,7 @@ impl<'a, 'e, K: Field, V: Field> Out<'a, 'e, K, V> {
         if V::FOLDS && self.folds {
             return Ok(key.encode(&mut self.key, |key| {
                 self.folded.records += 1;
-                self.folded.key_bytes += key.len() as i64;
+                self.folded.key_bytes += key.len() as u64;
                 self.grouper.push(key, value.into_field())
             })?);
         }
@@ -155,17 +155,17 @@ impl<'a, 'e, K: Field, V: Field> Out<'a, 'e, K, V> {
         if self.folds {
             // The engine counts what left the table, but Hadoop's counters mean what went in.
             let saved = self.folded.records - flushed.records;
-            let value_len = V::data_type().fixed_len().unwrap_or(0) as i64;
+            let value_len = V::data_type().fixed_len().unwrap_or(0) as u64;
             let saved_bytes = self.folded.key_bytes - flushed.key_bytes + saved * value_len;
-            context.count(Counter::MAP_INPUT_RECORDS, 0)?;
-            context.count(Counter::MAP_OUTPUT_RECORDS, saved)?;
-            context.count(Counter::MAP_OUTPUT_BYTES, saved_bytes)?;
-            context.count(Counter::COMBINE_INPUT_RECORDS, self.folded.records)?;
-            context.count(Counter::COMBINE_OUTPUT_RECORDS, flushed.records)?;
+            context.add(Counter::MAP_INPUT_RECORDS, 0);
+            context.add(Counter::MAP_OUTPUT_RECORDS, saved);
+            context.add(Counter::MAP_OUTPUT_BYTES, saved_bytes);
+            context.add(Counter::COMBINE_INPUT_RECORDS, self.folded.records);
+            context.add(Counter::COMBINE_OUTPUT_RECORDS, flushed.records);
         }
         for (_, writer) in self.named.into_values() {
             let bytes = writer.finish().map_err(Failure::from)?;
-            context.count(Counter::BYTES_WRITTEN, bytes as i64)?;
+            context.add(Counter::BYTES_WRITTEN, bytes);
         }
         Ok(())
     }
@@ -208,7 +208,7 @@ impl<V: Field> Fold for Sink<'_, '_, V> {
 
     fn emit(&mut self, key: &[u8], state: V) -> Result<(), Failure> {
         self.flushed.records += 1;
-        self.flushed.key_bytes += key.len() as i64;
+        self.flushed.key_bytes += key.len() as u64;
         self.send(key, &state, false)
     }
 }

@@ -22,7 +22,16 @@ const USAGE_NAMES: &[(&str, &str)] = &[
 ];
 
 /// The programs that print their usage to standard output.
-const USAGE_ON_STDOUT: &[&str] = &["distbbp", "pentomino", "randomtextwriter", "randomwriter"];
+const USAGE_ON_STDOUT: &[&str] = &[
+    "distbbp",
+    "grep",
+    "join",
+    "multifilewc",
+    "pentomino",
+    "randomtextwriter",
+    "randomwriter",
+    "sort",
+];
 
 pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
     let Some(example) = args.first().and_then(|name| Example::named(name)) else {

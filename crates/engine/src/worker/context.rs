@@ -195,8 +195,8 @@ impl<'a> Context<'a> {
         self.control
     }
 
-    /// Adds to one of the engine's own counters.
-    pub(super) fn add(&self, counter: Counter, amount: u64) {
+    /// Adds to what the engine has measured. To [`count`](Self::count) the same counter replaces that.
+    pub fn add(&self, counter: Counter, amount: u64) {
         self.measured.lock().add(counter, amount as i64);
     }
 
