@@ -1,0 +1,3 @@
+//! Runs a job's tasks on a YARN or Slurm cluster.
+
+pub mod scheduler;
