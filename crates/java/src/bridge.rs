@@ -98,13 +98,23 @@ impl Bridge {
             None => howdah_storage::home()?.join("java").join(name),
         };
         let bridge = Bridge { folder };
-        make_once(&bridge.jar(), |scratch, jar| compile(jdk, jars, scratch, jar))?;
+        make_once(&bridge.jar(), |scratch, jar| {
+            let resources = resources(jars).map_err(Error::at(jar))?;
+            compile(jdk, jars.files(), SOURCES, &resources, scratch, jar)
+        })?;
         Ok(bridge)
     }
 
     /// What comes first on the class path.
     pub fn jar(&self) -> PathBuf {
         self.folder.join("howdah-bridge.jar")
+    }
+
+    /// Where to keep what is built on it: beside it, unless that is another user's folder.
+    pub fn writable_folder(&self) -> Result<PathBuf> {
+        let name = self.folder.file_name().unwrap_or_default();
+        let own = || Ok(howdah_storage::home()?.join("java").join(name));
+        if is_writable(&self.folder) { Ok(self.folder.clone()) } else { own() }
     }
 
     /// An archive of the classes that jobs load, which halves the time that a JVM takes to start.
@@ -155,8 +165,12 @@ fn fingerprint(jdk: &Jdk, jars: &Jars) -> Result<String> {
 }
 
 fn is_usable(folder: &Path) -> bool {
-    let is_writable = || rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok();
-    folder.join("howdah-bridge.jar").exists() || fs::create_dir_all(folder).is_ok() && is_writable()
+    folder.join("howdah-bridge.jar").exists()
+        || fs::create_dir_all(folder).is_ok() && is_writable(folder)
+}
+
+fn is_writable(folder: &Path) -> bool {
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
 }
 
 /// Unless `target` exists, has `make` write it at a path in a scratch folder, and moves it there.
@@ -179,13 +193,21 @@ pub(crate) fn make_once(
     fs::rename(&made, target).map_err(Error::at(target))
 }
 
-fn compile(jdk: &Jdk, jars: &Jars, scratch: &Path, jar: &Path) -> Result<()> {
+/// Compiles `sources`, which are of the package `howdah`, into `jar`, with `resources` beside them.
+pub(crate) fn compile(
+    jdk: &Jdk,
+    class_path: &[PathBuf],
+    sources: &[(&str, &str)],
+    resources: &[(&str, String)],
+    scratch: &Path,
+    jar: &Path,
+) -> Result<()> {
     let mut javac = Command::new(jdk.program("javac"));
     javac.current_dir(scratch).args(["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1"]);
     // The usual way to join strings costs each JVM tens of milliseconds to set up.
     javac.args(["-proc:none", "-nowarn", "-XDstringConcat=inline", "-d", ".", "-cp"]);
-    javac.arg(join(jars.files())?);
-    for (class, source) in SOURCES {
+    javac.arg(join(class_path)?);
+    for (class, source) in sources {
         let file = scratch.join(format!("{class}.java"));
         fs::write(&file, source).map_err(Error::at(&file))?;
         javac.arg(file);
@@ -195,10 +217,10 @@ fn compile(jdk: &Jdk, jars: &Jars, scratch: &Path, jar: &Path) -> Result<()> {
         let complaint = String::from_utf8_lossy(&ended.stderr);
         return Err(Error::Compile(complaint.lines().take(8).collect::<Vec<_>>().join("\n")));
     }
-    pack(jars, &scratch.join("howdah"), jar).map_err(Error::at(jar))
+    pack(resources, &scratch.join("howdah"), jar).map_err(Error::at(jar))
 }
 
-fn pack(jars: &Jars, classes: &Path, target: &Path) -> io::Result<()> {
+fn pack(resources: &[(&str, String)], classes: &Path, target: &Path) -> io::Result<()> {
     let mut jar = ZipWriter::new(File::create(target)?);
     let mut add = |name: &str, bytes: &[u8]| {
         let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
@@ -209,14 +231,19 @@ fn pack(jars: &Jars, classes: &Path, target: &Path) -> io::Result<()> {
         let class = class?;
         add(&format!("howdah/{}", class.file_name().display()), &fs::read(class.path())?)?;
     }
-    for (name, text) in RESOURCES {
+    for (name, text) in resources {
         add(name, text.as_bytes())?;
-    }
-    for (name, changes) in DEFAULTS {
-        add(name, rewrite_defaults(&resource(jars, name)?, changes)?.as_bytes())?;
     }
     jar.finish()?;
     Ok(())
+}
+
+/// The files of the bridge's jar that are not classes.
+fn resources(jars: &Jars) -> io::Result<Vec<(&'static str, String)>> {
+    let fixed = RESOURCES.map(|(name, text)| Ok((name, text.to_owned())));
+    let rewritten = DEFAULTS
+        .map(|(name, changes)| Ok((name, rewrite_defaults(&resource(jars, name)?, changes)?)));
+    fixed.into_iter().chain(rewritten).collect()
 }
 
 fn resource(jars: &Jars, name: &str) -> io::Result<String> {

@@ -23,6 +23,15 @@ impl Frame {
         Frame(vec![kind, 0, 0, 0, 0])
     }
 
+    /// A message of these rows.
+    pub fn message(rows: &[Vec<String>]) -> Frame {
+        let mut message = Frame::new(MESSAGE);
+        for row in rows {
+            message.row(&row.iter().map(String::as_str).collect::<Vec<_>>());
+        }
+        message
+    }
+
     pub fn len(&self) -> usize {
         self.0.len() - HEADER
     }

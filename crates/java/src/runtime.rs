@@ -11,7 +11,7 @@ use howdah_settings::Settings;
 use howdah_storage::{Location, Storage, Volume};
 
 use crate::bridge::{Bridge, hash, make_once, option};
-use crate::channel::{Frame, MESSAGE};
+use crate::channel::Frame;
 use crate::jars::{Jars, jars_in, join};
 use crate::jdk::Jdk;
 use crate::{Error, Result};
@@ -43,9 +43,9 @@ const COMPILED_ONCE: [&str; 8] = [
 /// A JDK, Hadoop's jars and the bridge, set up for this user.
 #[derive(Debug)]
 pub struct Runtime {
-    jdk: Jdk,
-    jars: Jars,
-    bridge: Bridge,
+    pub(crate) jdk: Jdk,
+    pub(crate) jars: Jars,
+    pub(crate) bridge: Bridge,
     /// What follows the jars on the class path.
     folders: Vec<PathBuf>,
     /// Whether `fs.defaultFS` names a cluster, which leaves the store without a URL.
@@ -82,13 +82,9 @@ impl Runtime {
     /// The command that runs a streaming job with classes from `jars`. `Streaming.java` says what
     /// `rows` may hold.
     pub fn streaming_driver(&self, jars: &[PathBuf], rows: &[Vec<String>]) -> Result<Command> {
-        let mut message = Frame::new(MESSAGE);
-        for row in rows {
-            message.row(&row.iter().map(String::as_str).collect::<Vec<_>>());
-        }
         // Not as arguments, which every user of the machine can read.
         let file = tempfile::tempfile().and_then(|mut file| {
-            message.send(&file)?;
+            Frame::message(rows).send(&file)?;
             file.rewind().map(|()| file)
         });
         let mut java = self.client(jars)?;
@@ -97,9 +93,7 @@ impl Runtime {
     }
 
     fn client(&self, jars: &[PathBuf]) -> Result<Command> {
-        let variable = |name| env::var(name).unwrap_or_default();
-        let options = ["HADOOP_OPTS", "HADOOP_CLIENT_OPTS"].map(variable).join(" ");
-        let mut java = self.java(&env::temp_dir(), Vec::new(), &options);
+        let mut java = self.java(&env::temp_dir(), Vec::new(), &client_options());
         let entries = self.own_entries().chain(user_entries()).chain(jars.iter().cloned());
         java.arg("-cp").arg(join(entries.collect::<Vec<_>>())?);
         Ok(java)
@@ -131,14 +125,17 @@ impl Runtime {
         Ok(java)
     }
 
-    fn java(&self, scratch: &Path, own: Vec<OsString>, users: &str) -> Command {
+    fn java(&self, scratch: &Path, mut own: Vec<OsString>, users: &str) -> Command {
+        let archive = self.bridge.class_archive(&self.jdk, &self.jars);
+        own.extend(archive.map(|archive| option("-XX:SharedArchiveFile=", &archive)));
+        self.bare_java(scratch, own, users)
+    }
+
+    /// Like [`java`](Self::java), without the archive of the classes that jobs load.
+    pub(crate) fn bare_java(&self, scratch: &Path, own: Vec<OsString>, users: &str) -> Command {
         let mut java = self.jdk.java();
         // Settings from the days of Java 8 name options that are long gone.
-        java.args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData"]);
-        if let Some(archive) = self.bridge.class_archive(&self.jdk, &self.jars) {
-            java.arg(option("-XX:SharedArchiveFile=", &archive));
-            java.args(["-Xlog:cds*=off"]);
-        }
+        java.args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData", "-Xlog:cds*=off"]);
         let users = users.split_whitespace();
         if !users.clone().any(|word| word.starts_with("-XX:+Use") && word.ends_with("GC")) {
             java.arg("-XX:+UseSerialGC");
@@ -158,6 +155,11 @@ impl Runtime {
         let rest = self.jars.files().iter().chain(&self.folders).cloned();
         [self.bridge.jar()].into_iter().chain(rest)
     }
+}
+
+/// The user's options for a JVM on the client's machine.
+pub(crate) fn client_options() -> String {
+    ["HADOOP_OPTS", "HADOOP_CLIENT_OPTS"].map(|name| env::var(name).unwrap_or_default()).join(" ")
 }
 
 /// `HADOOP_CLASSPATH`, with each `folder/*` spelt out.
