@@ -1,13 +1,17 @@
 //! A real HDFS, through its own wire protocols.
 
+mod blockwise;
+mod name_nodes;
 mod sink;
+mod stream;
 
 use std::collections::HashMap;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use futures_util::{FutureExt, TryStreamExt};
+use hadoop_native::config::Configuration;
 use hdfs_native::acl::FsAction;
 use hdfs_native::client::FileStatus;
 use hdfs_native::{Client, ClientBuilder, HdfsError, WriteOptions};
@@ -17,10 +21,13 @@ use tokio::runtime::Runtime;
 
 use crate::error::At;
 use crate::network::{self, RangedSource};
-use crate::{Access, Change, Error, FileSystem, Location, Result, Sink, Source, Status};
+use crate::{Access, Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status};
+use name_nodes::NameNodes;
 use sink::HdfsSink;
 
 const DEFAULT_PORT: u16 = 8020;
+/// The settings hold the site files already; this keeps the libraries from reading others.
+const NO_SITE_FILES: &str = "/dev/null";
 /// The protocol's way to leave a time as it is.
 const UNCHANGED: u64 = u64::MAX;
 
@@ -28,6 +35,7 @@ const UNCHANGED: u64 = u64::MAX;
 #[derive(Clone)]
 pub(crate) struct Hdfs {
     client: Client,
+    name_nodes: Arc<NameNodes>,
     link: Link,
 }
 
@@ -45,8 +53,8 @@ impl Hdfs {
         let rpc_address =
             |suffix: &str| settings.get(&format!("dfs.namenode.rpc-address.{authority}{suffix}"));
         let members = settings.list(&format!("dfs.ha.namenodes.{authority}"));
-        let members: Vec<_> =
-            members.iter().flat_map(|id| rpc_address(&format!(".{id}"))).collect();
+        let members = members.iter().flat_map(|id| rpc_address(&format!(".{id}")));
+        let members: Vec<_> = members.map(|address| address.trim().to_owned()).collect();
         let has_port = authority.rsplit_once(':').is_some_and(|(_, port)| !port.ends_with(']'));
         let single = match rpc_address("") {
             Some(address) => address.trim().to_owned(),
@@ -54,26 +62,32 @@ impl Hdfs {
             None => format!("{authority}:{DEFAULT_PORT}"),
         };
         // The library's own defaults keep a user waiting for minutes on a server that is down.
-        let (host, address, failovers) = match members.is_empty() {
-            true => (single.as_str(), single.clone(), "0"),
-            false => (authority, members.join(", "), "6"),
+        let (host, addresses, failovers) = match members.is_empty() {
+            true => (single.as_str(), vec![single.clone()], "0"),
+            false => (authority, members, "6"),
         };
         let defaults = [
             ("dfs.client.failover.max.attempts", failovers),
             ("ipc.client.connect.timeout", "5000"),
+            // A small cluster has no node to spare. The name node makes up the copy when it can.
+            ("dfs.client.block.write.replace-datanode-on-failure.best-effort", "true"),
         ];
         let given = settings.iter().map(|(name, value)| (name, value.trim()));
+        let config = defaults.into_iter().chain(given.filter(|(_, value)| !value.is_empty()));
         let config: HashMap<_, _> =
-            defaults.into_iter().chain(given.filter(|(_, value)| !value.is_empty())).collect();
+            config.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
 
-        let link = Link { runtime: network::runtime()?, address: address.into() };
+        let link = Link { runtime: network::runtime()?, address: addresses.join(", ").into() };
         let builder = ClientBuilder::new()
             .with_url(format!("hdfs://{host}"))
-            // `settings` hold the site files already; this keeps the library from reading others.
-            .with_config_dir("/dev/null")
-            .with_config(config)
+            .with_config_dir(NO_SITE_FILES)
+            .with_config(config.clone())
             .with_io_runtime(link.runtime.handle().clone());
-        Ok(Self { client: builder.build().map_err(|error| link.reword(error))?, link })
+        let client = builder.build().map_err(|error| link.reword(error))?;
+        let config = Configuration::new(Some(NO_SITE_FILES.into()), Some(config));
+        let (config, token_service) =
+            (config.map_err(io::Error::other)?, format!("ha-hdfs:{host}"));
+        Ok(Self { client, name_nodes: NameNodes { addresses, token_service, config }.into(), link })
     }
 
     fn call<T>(
@@ -84,39 +98,9 @@ impl Hdfs {
         self.link.run(call).at(location)
     }
 
-    fn create_with(&self, file: &Location, options: WriteOptions) -> Result<Box<dyn Sink>> {
-        let writer = self.call(file, self.client.create(file.path(), &options))?;
-        Ok(HdfsSink::new(self, file, writer, Some(options)))
-    }
-
     fn relink(&self, from: &Location, to: &Location, overwrite: bool) -> Result<()> {
         let renamed = self.link.run(self.client.rename(from.path(), to.path(), overwrite));
         renamed.map_err(|cause| Error::io(if self.status(from).is_ok() { to } else { from }, cause))
-    }
-
-    /// The library cannot truncate, so the part to keep is copied and takes the file's place.
-    fn truncate(&self, file: &Location, len: u64) -> Result<()> {
-        let old = self.status(file)?;
-        let copy = file.join("..").join(&crate::copy::unique_name("._COPYING_"));
-        let options = WriteOptions {
-            block_size: old.block_size,
-            replication: Some(old.replication.into()),
-            permission: 0o600,
-            ..WriteOptions::default()
-        };
-        self.call(file, self.client.check_access(file.path(), FsAction::Write))?;
-        let mut sink = self.create_with(&copy, options)?;
-        let replace = || {
-            let mut kept = io::BufReader::with_capacity(1 << 20, self.open(file)?.take(len));
-            io::copy(&mut kept, &mut sink).at(file)?;
-            sink.finish()?;
-            [Change::Owner(&old.owner), Change::Group(&old.group)]
-                .into_iter()
-                .chain([Change::Permissions(old.permissions)])
-                .try_for_each(|change| self.change(&copy, change))?;
-            self.replace(&copy, file)
-        };
-        replace().inspect_err(|_| drop(self.delete(&copy)))
     }
 }
 
@@ -148,11 +132,13 @@ impl FileSystem for Hdfs {
     }
 
     fn create(&self, file: &Location) -> Result<Box<dyn Sink>> {
-        self.create_with(file, WriteOptions::default().overwrite(true))
+        let writer = self.client.create(file.path(), WriteOptions::default().overwrite(true));
+        Ok(HdfsSink::new(self, file, self.call(file, writer)?, None))
     }
 
     fn append(&self, file: &Location) -> Result<Box<dyn Sink>> {
-        Ok(HdfsSink::new(self, file, self.call(file, self.client.append(file.path()))?, None))
+        let writer = self.call(file, self.client.append(file.path()))?;
+        Ok(HdfsSink::new(self, file, writer, Some(self.status(file)?.len)))
     }
 
     fn mkdirs(&self, folder: &Location) -> Result<()> {
@@ -201,9 +187,13 @@ impl FileSystem for Hdfs {
             Change::Replication(copies) => {
                 client.set_replication(path, copies.into()).map(|set| set.map(drop)).boxed()
             }
-            Change::Truncate(len) => return self.truncate(location, len),
+            Change::Truncate(len) => self.name_nodes.truncate(path, len).boxed(),
         };
         self.call(location, call)
+    }
+
+    fn space(&self, location: &Location) -> Result<Space> {
+        self.call(location, self.name_nodes.space())
     }
 
     fn allows(&self, location: &Location, access: Access) -> Result<bool> {
@@ -259,6 +249,7 @@ impl Link {
             HdfsError::PermissionDenied(text) => said(ErrorKind::PermissionDenied, &text),
             HdfsError::RPCError(class, text) | HdfsError::FatalRPCError(class, text) => {
                 match class.rsplit('.').next() {
+                    Some("AccessControlException") => said(ErrorKind::PermissionDenied, &text),
                     Some("ParentNotDirectoryException") => Errno::NOTDIR.into(),
                     Some("PathIsNotEmptyDirectoryException") => Errno::NOTEMPTY.into(),
                     _ => said(ErrorKind::Other, &text),

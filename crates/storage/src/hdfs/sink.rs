@@ -1,85 +1,82 @@
 //! Writing a file to HDFS, and getting round a dead data node.
 //!
-//! A name node hands out a dead data node for ten minutes. The library gets over one that dies
-//! in the middle of a block, but cannot ask for another at the start of one. So a new file that
-//! fails early is made again, until its nodes are all alive. Where every choice holds the dead
-//! node, that takes fewer copies, and the name node is asked for the rest once the file is closed.
+//! A name node hands out a dead data node for ten minutes. The library gets over one that dies in
+//! the middle of a block, but cannot ask for another at the start of one. So when a write fails,
+//! what has arrived is saved, and the rest goes by a slower way that can start a block again.
 
-use std::io::{self, Write};
+use std::io::{self, BufReader, Seek, SeekFrom, Write};
 
 use bytes::Bytes;
 use hdfs_native::file::FileWriter;
 use hdfs_native::{HdfsError, WriteOptions};
 
 use super::Hdfs;
+use super::blockwise::{Blockwise, hidden_beside};
+use super::stream::{LARGEST_WRITE, Stream, may_be_a_dead_node};
 use crate::error::At;
-use crate::{Location, Result, Sink};
-
-/// More than the library queues unanswered, so a dead node shows before this much is written.
-const MOST_KEPT: usize = 16 << 20;
-const MOST_RESTARTS: u32 = 32;
-const RESTARTS_BEFORE_FEWER_COPIES: u32 = 3;
+use crate::{FileSystem, Location, Result, Sink};
 
 pub(super) struct HdfsSink {
     hdfs: Hdfs,
-    location: Location,
-    writer: FileWriter,
-    /// How the file was made and all that it holds, for as long as it can be made again.
-    start: Option<(WriteOptions, Vec<Bytes>)>,
-    /// Bytes written since the file was last made.
-    written: usize,
-    restarts: u32,
-    /// How many copies the file should have, once it has been made again.
-    copies: Option<u32>,
+    file: Location,
+    is_new: bool,
+    way: Way,
+}
+
+enum Way {
+    Straight(Stream),
+    Blockwise(Blockwise),
 }
 
 impl HdfsSink {
-    /// `options` are those that made the file, if it is new.
+    /// `old_len` is the length of a file that `writer` appends to.
     pub(super) fn new(
         hdfs: &Hdfs,
-        location: &Location,
+        file: &Location,
         writer: FileWriter,
-        options: Option<WriteOptions>,
+        old_len: Option<u64>,
     ) -> Box<Self> {
-        let (hdfs, location, start) = (hdfs.clone(), location.clone(), options.zip(Some(vec![])));
-        Box::new(Self { hdfs, location, writer, start, written: 0, restarts: 0, copies: None })
+        let way = Way::Straight(Stream::new(writer, old_len.unwrap_or(0)));
+        Box::new(Self { hdfs: hdfs.clone(), file: file.clone(), is_new: old_len.is_none(), way })
     }
 
-    /// Makes the file again after a data node's failure. Gives back any other `error`.
-    async fn restart(&mut self, mut error: HdfsError) -> hdfs_native::Result<()> {
-        let (client, path) = (&self.hdfs.client, self.location.path());
-        while let Some((options, kept)) = &self.start
-            && matches!(error, HdfsError::IOError(_) | HdfsError::DataTransferError(_))
-            && self.restarts < MOST_RESTARTS
-        {
-            if self.copies.is_none() {
-                self.copies = client.get_file_info(path).await?.replication;
-            }
-            let fewer = self.restarts / RESTARTS_BEFORE_FEWER_COPIES;
-            let replication = self.copies.map(|copies| copies.saturating_sub(fewer).max(1));
-            let options = WriteOptions { replication, overwrite: true, ..options.clone() };
-            (self.restarts, self.written) = (self.restarts + 1, 0);
-            self.writer = client.create(path, options).await?;
-            let resend = async {
-                for bytes in kept {
-                    self.writer.write_bytes(bytes.clone()).await?;
-                }
-                Ok(())
+    /// Carries on where `stream` failed with `error`.
+    fn detour(&self, stream: &Stream, error: HdfsError) -> io::Result<Blockwise> {
+        let (hdfs, file, has_hope) = (&self.hdfs, &self.file, may_be_a_dead_node(&error));
+        let error = hdfs.link.reword(error);
+        if !has_hope {
+            return Err(error);
+        }
+        if !self.is_new {
+            // The file is the user's, so it is the name node that must close it.
+            hdfs.link.run(hdfs.client.recover_lease(file.path()))?;
+            hdfs.link.run(hdfs.name_nodes.await_closed(file.path()))?;
+        }
+        // Of a file that is still open, this gives the finished blocks.
+        let mut arrived = hdfs.open(file)?;
+        let missing = stream.since(arrived.seek(SeekFrom::End(0))?).ok_or(error)?;
+        let mut detour = Blockwise::new(hdfs, &hdfs.status(file)?);
+        if self.is_new {
+            // Copying beats waiting for the name node, which asks the dead node too.
+            let broken = hidden_beside(file);
+            hdfs.rename(file, &broken)?;
+            let copy = || {
+                let empty = hdfs.client.create(file.path(), WriteOptions::default());
+                hdfs.link.run(async { empty.await?.close().await })?;
+                arrived.rewind()?;
+                io::copy(&mut BufReader::with_capacity(LARGEST_WRITE, arrived), &mut detour)
             };
-            match resend.await {
-                Ok(()) => return Ok(()),
-                Err(again) => error = again,
-            }
+            let (copied, deleted) = (copy(), hdfs.delete(&broken));
+            copied.and(deleted.map_err(Into::into))?;
         }
-        Err(error)
+        missing.iter().try_for_each(|bytes| detour.write_all(bytes))?;
+        Ok(detour)
     }
 
-    async fn end(&mut self) -> hdfs_native::Result<()> {
-        while let Err(error) = self.writer.close().await {
-            self.restart(error).await?;
-        }
-        if let Some(copies) = self.copies {
-            self.hdfs.client.set_replication(self.location.path(), copies).await?;
+    /// Takes the detour if the straight way has failed.
+    fn settle(&mut self, outcome: hdfs_native::Result<()>) -> io::Result<()> {
+        if let (Err(error), Way::Straight(stream)) = (outcome, &self.way) {
+            self.way = Way::Blockwise(self.detour(stream, error)?);
         }
         Ok(())
     }
@@ -87,16 +84,13 @@ impl HdfsSink {
 
 impl Write for HdfsSink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let bytes = Bytes::copy_from_slice(bytes);
-        self.start.take_if(|_| self.written > MOST_KEPT);
-        self.start.iter_mut().for_each(|(_, kept)| kept.push(bytes.clone()));
-        self.written += bytes.len();
-        self.hdfs.link.clone().run(async {
-            match self.writer.write_bytes(bytes.clone()).await {
-                Err(error) => self.restart(error).await.map(|()| bytes.len()),
-                written => written,
-            }
-        })
+        let bytes = &bytes[..bytes.len().min(LARGEST_WRITE)];
+        let sent = match &mut self.way {
+            Way::Straight(stream) => stream.send(Bytes::copy_from_slice(bytes)),
+            Way::Blockwise(detour) => return detour.write(bytes),
+        };
+        let outcome = self.hdfs.link.runtime.block_on(sent);
+        self.settle(outcome).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -108,6 +102,13 @@ impl Sink for HdfsSink {
     /// As in Hadoop, every copy has then arrived, though not yet on its disk. The library's `hsync`
     /// would see to that, but never returns if a data node fails meanwhile.
     fn finish(mut self: Box<Self>) -> Result<()> {
-        self.hdfs.link.clone().run(self.end()).at(&self.location)
+        if let Way::Straight(stream) = &mut self.way {
+            let outcome = self.hdfs.link.runtime.block_on(stream.close());
+            self.settle(outcome).at(&self.file)?;
+        }
+        match &mut self.way {
+            Way::Straight(_) => Ok(()),
+            Way::Blockwise(detour) => detour.end_block().at(&self.file),
+        }
     }
 }
