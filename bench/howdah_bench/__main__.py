@@ -9,6 +9,7 @@ from pathlib import Path
 
 from . import report
 from .contenders import HOWDAH, TOOLS, Contender
+from .features import FEATURES
 from .races import RACES, Race
 from .track import CORES, Track, Unfinished, build_howdah, build_programs
 
@@ -43,7 +44,7 @@ def _choose(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Car
         parser.error(f"--howdah: {options.howdah} is not a file")
     races: dict[str, Race] = {}
     for pattern in options.races or ["*"]:
-        matches = {race.name: race for race in RACES if fnmatch(race.name, pattern)}
+        matches = {race.name: race for race in RACES + FEATURES if fnmatch(race.name, pattern)}
         if not matches:
             parser.error(f"no race is called {pattern}; see --list")
         races |= matches
@@ -88,7 +89,7 @@ def main() -> int:
     card = _choose(parser, options)
     if options.list:
         for race, _ in card:
-            print(f"{race.name:20}{race.title}")
+            print(f"{race.name:26}{race.title}")
     elif options.show:
         _show(card, options)
     elif not _race(card, options):

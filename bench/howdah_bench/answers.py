@@ -40,6 +40,11 @@ def sorted_lines(output: Path) -> Hashable:
     return lines(output)
 
 
+def in_order(output: Path) -> Hashable:
+    """The bytes of the parts, one after another."""
+    return size(output), hash(b"".join(part.read_bytes() for part in _parts(output)))
+
+
 def tree(output: Path) -> Hashable:
     """The names and contents of a folder's files, or the content of a file."""
     digest = hashlib.sha256()

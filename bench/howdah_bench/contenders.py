@@ -113,16 +113,17 @@ def shell(label: str, command: str, needs: str = "bash") -> Contender:
 
 def gnu_sort(source: str = '"$IN"', buffer: str = "50%") -> Contender:
     """GNU sort on every core."""
-    return shell(f"sort -S {buffer}", f'{_sort(buffer)} {source} > "$OUT"')
+    return shell(f"sort -S {buffer}", f'{sort_command(buffer)} {source} > "$OUT"')
 
 
-def _sort(buffer: str = "50%") -> str:
+def sort_command(buffer: str = "50%") -> str:
+    """GNU sort by bytes, on every core."""
     return f"LC_ALL=C sort --parallel=$CORES -S {buffer}"
 
 
 def pipeline(job: Programs, source: str = '"$IN"') -> Contender:
     """What a streaming job means."""
-    command = f'cat {source} | {job.mapper} | {_sort()} | {job.reducer} > "$OUT"'
+    command = f'cat {source} | {job.mapper} | {sort_command()} | {job.reducer} > "$OUT"'
     return shell("shell pipeline", command)
 
 
@@ -140,7 +141,7 @@ def programs_alone(job: Programs) -> Contender:
     return limit(
         "the programs alone",
         f"{on_pieces(job.mapper, 'map')} && {on_pieces(job.reducer, 'reduce')}",
-        before=f'split -n l/$CORES "$IN" map- && {job.mapper} < "$IN" | {_sort()} > sorted'
+        before=f'split -n l/$CORES "$IN" map- && {job.mapper} < "$IN" | {sort_command()} > sorted'
         " && split -n l/$CORES sorted reduce-",
     )
 

@@ -145,14 +145,26 @@ def _gzipped_prose(path: Path, size: int) -> None:
     path.write_bytes(gzip.compress(path.read_bytes(), compresslevel=6, mtime=0))
 
 
-def _small_files(path: Path, size: int) -> None:
+def _small_files(path: Path, size: int, each: int = 20_000) -> None:
     _prose(path, size)
     lines = path.read_bytes().splitlines(keepends=True)
     path.unlink()
     path.mkdir()
-    count = max(size // 20_000, 1)
+    count = max(size // each, 1)
     for number in range(count):
-        (path / f"{number:05}.txt").write_bytes(b"".join(lines[number::count]))
+        (path / f"{number:06}.txt").write_bytes(b"".join(lines[number::count]))
+
+
+def _table(path: Path, size: int) -> None:
+    """A common word, a number and a rare word, with tabs between them."""
+    random, count = _random(), size // 20
+    words = _vocabulary(_words_for(size))
+    columns = {
+        "common": words.gather(random.zipf(1.2, count) % len(words)),
+        "number": random.integers(-5000, 100_000, count),
+        "rare": words.gather(random.integers(0, len(words), count)),
+    }
+    pl.DataFrame(columns).write_csv(path, include_header=False, separator="\t")
 
 
 def _ten_lines(path: Path, _size: int) -> None:
@@ -228,6 +240,8 @@ PROSE_200MB = Input("prose-200mb.txt", 200 * MB, _prose)
 PROSE_27MB = Input("prose-27mb.txt", 27 * MB, _prose)
 PROSE_GZIP = Input("prose-200mb.txt.gz", 200 * MB, _gzipped_prose)
 SMALL_FILES = Input("small-files", 40 * MB, _small_files)
+MANY_FILES = Input("many-files", 20 * MB, partial(_small_files, each=200))
+TABLE = Input("table-100mb.tsv", 100 * MB, _table)
 TEN_LINES = Input("ten-lines.txt", 0, _ten_lines)
 RECORDS = Input("records-1gb.txt", GB, _text_records)
 TERA = Input("tera-1gb", GB, _tera)
