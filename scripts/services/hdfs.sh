@@ -1,7 +1,14 @@
 # shellcheck shell=bash disable=SC2154 # with-service sets `howdah`.
 # Apache's name node and two data nodes, started as a tutorial starts them.
 
+# What the two nodes are called. Both are this machine.
+nodes=(localhost 127.0.0.2)
+
 start() {
+    start_hdfs
+}
+
+start_hdfs() {
     need_jars daemons
     local rpc web node conf=$SERVICE_DIR/conf
     read -r rpc web < <(free_ports 2)
@@ -18,8 +25,9 @@ start() {
     "${hdfs[@]}" namenode -format >"$SERVICE_DIR/format.log" 2>&1 ||
         { cat "$SERVICE_DIR/format.log" >&2 && exit 1; }
     daemon namenode "${hdfs[@]}" namenode
-    for node in datanode1 datanode2; do
-        daemon "$node" "${hdfs[@]}" datanode -D "dfs.datanode.data.dir=$SERVICE_DIR/$node"
+    for node in 1 2; do
+        daemon "datanode$node" "${hdfs[@]}" datanode -D "dfs.datanode.hostname=${nodes[node - 1]}" \
+            -D "dfs.datanode.data.dir=$SERVICE_DIR/datanode$node"
     done
     await both_have_reported
     await "${hdfs[@]}" dfs -mkdir -p "$SERVICE_ROOT"
