@@ -4,9 +4,11 @@
 //! speaks Hadoop's grammar. Otherwise it has verbs of its own, each in a file beside this one.
 
 mod example;
+mod help;
 mod install;
 mod jobs;
 mod logs;
+mod new;
 mod replay;
 mod run;
 mod setup;
@@ -37,6 +39,7 @@ Example:
 enum Verb {
     Run(Box<run::Run>),
     Example(example::Example),
+    New(new::New),
     Jobs(jobs::Jobs),
     Logs(logs::Logs),
     Check(Box<run::Check>),
@@ -44,6 +47,8 @@ enum Verb {
     Install(install::Install),
     #[command(subcommand)]
     Setup(setup::Setup),
+    Completions(help::Completions),
+    Man(help::Man),
 }
 
 fn main() -> ExitCode {
@@ -76,12 +81,15 @@ fn dispatch() -> anyhow::Result<u8> {
     match Verb::parse_from(&args) {
         Verb::Run(verb) => verb.execute(),
         Verb::Example(verb) => verb.execute(),
+        Verb::New(verb) => verb.execute(),
         Verb::Jobs(verb) => verb.execute(),
         Verb::Logs(verb) => verb.execute(),
         Verb::Check(verb) => verb.execute(),
         Verb::Replay(verb) => verb.execute(),
         Verb::Install(verb) => verb.execute(),
         Verb::Setup(verb) => verb.execute(),
+        Verb::Completions(verb) => verb.execute(),
+        Verb::Man(verb) => verb.execute(),
     }
 }
 

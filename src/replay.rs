@@ -9,6 +9,7 @@ use howdah_engine::{Catalog, JobId};
 /// That input is saved, and a command is printed that reproduces the failure with it. The job's
 /// output is not touched.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  howdah replay\n  howdah replay job_1768312800000_0001")]
 pub struct Replay {
     /// The job [default: the latest that failed]
     job: Option<JobId>,

@@ -12,6 +12,7 @@ Example:
 
 /// Get what jobs in another language need
 #[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLE)]
 pub enum Setup {
     /// Get Hadoop's client jars, for jobs written in Java
     ///

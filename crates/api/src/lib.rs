@@ -30,7 +30,7 @@
 //! dispatched dynamically, and records are borrowed from the buffers that they were read into.
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../manual.md")]
 struct Manual;
 
 mod error;
@@ -53,7 +53,7 @@ pub use format::Format;
 pub use howdah_engine::{Counter, Counters};
 pub use howdah_formats::{DataType, Schema, java_double, tuple_writable};
 pub use howdah_settings::Settings;
-pub use howdah_storage::{Location, Storage, split_paths};
+pub use howdah_storage::{Location, Storage, console, split_paths};
 pub use job::{Job, Jobs};
 pub use map::Mapper;
 pub use out::Out;

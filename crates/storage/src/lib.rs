@@ -5,6 +5,7 @@
 //! else here, from globs to [`StagedOutput`], is written once against that trait.
 
 mod commit;
+pub mod console;
 mod copy;
 mod disk;
 mod error;

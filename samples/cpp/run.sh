@@ -1,0 +1,13 @@
+#!/bin/sh
+# ./run.sh [INPUT…]: counts the words of these files, or of elephant.txt.
+# It takes the flags of `howdah run` too, as in: ./run.sh --reducers 4 -o counts books/
+set -eu
+here=$(dirname "$0")
+[ $# -gt 0 ] || set -- "$here/elephant.txt"
+
+mkdir -p "$here/build"
+for program in mapper reducer; do
+    "${CXX:-c++}" -std=c++17 -O2 -Wall -Wextra -o "$here/build/$program" "$here/$program.cpp"
+done
+exec howdah run --file "$here/build/mapper" --file "$here/build/reducer" \
+    --map ./mapper --reduce ./reducer "$@"

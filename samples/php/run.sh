@@ -1,0 +1,9 @@
+#!/bin/sh
+# ./run.sh [INPUT…]: counts the words of these files, or of elephant.txt.
+# It takes the flags of `howdah run` too, as in: ./run.sh --reducers 4 -o counts books/
+set -eu
+here=$(dirname "$0")
+[ $# -gt 0 ] || set -- "$here/elephant.txt"
+
+exec howdah run --file "$here/mapper.php" --file "$here/reducer.php" \
+    --map 'php mapper.php' --reduce 'php reducer.php' "$@"

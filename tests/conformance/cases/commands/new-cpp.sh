@@ -1,0 +1,2 @@
+# It runs g++ as the compiler.
+"$DATA/../sample.sh" cpp

@@ -1,0 +1,2 @@
+# It runs python3.
+"$DATA/../sample.sh" python

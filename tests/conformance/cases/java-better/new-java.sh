@@ -1,0 +1,1 @@
+"$DATA/../sample.sh" java
