@@ -1,12 +1,13 @@
 //! `howdah example`: the bundled programs, on local paths.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::anyhow;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use howdah_engine::{Catalog, Cause, Job, Summary};
 use howdah_examples::{EXAMPLES, Usage};
 use howdah_settings::Settings;
+use howdah_storage::console;
 
 use crate::run::report::Report;
 use crate::run::{INTERRUPTED, parse_setting};
@@ -47,7 +48,7 @@ impl Example {
         let args: Vec<_> = self.args.iter().map(String::as_str).collect();
         let Err(error) = (example.main)(&runner, &args) else { return Ok(0) };
         if let Some(problem) = error.downcast_ref::<Usage>() {
-            writeln!(io::stderr(), "{}", example.usage(problem))?;
+            writeln!(console::stderr(), "{}", example.usage(problem))?;
             return Ok(2);
         }
         match error.downcast_ref() {

@@ -1,8 +1,10 @@
 //! `howdah install`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::{env, path};
+
+use howdah_storage::console;
 
 const EXAMPLE: &str = "\
 Example:
@@ -25,9 +27,12 @@ impl Install {
         let home = path::absolute(self.dir)?;
         howdah_hadoop::install(&home, &env::current_exe()?)?;
         let quoted = home.to_string_lossy().replace('\'', r"'\''");
-        writeln!(io::stderr(), "Installed. To use it, add these lines to your shell's profile:")?;
-        writeln!(io::stdout(), "export HADOOP_HOME='{quoted}'")?;
-        writeln!(io::stdout(), "export PATH=\"$HADOOP_HOME/bin:$PATH\"")?;
+        writeln!(
+            console::stderr(),
+            "Installed. To use it, add these lines to your shell's profile:"
+        )?;
+        writeln!(console::stdout(), "export HADOOP_HOME='{quoted}'")?;
+        writeln!(console::stdout(), "export PATH=\"$HADOOP_HOME/bin:$PATH\"")?;
         Ok(0)
     }
 }

@@ -1,11 +1,10 @@
 //! `howdah check`: whether a job's answer depends on how the job is cut up.
 
-use std::io;
-
 use anyhow::anyhow;
 use howdah_engine::{Job, JobId};
 use howdah_explain::Soundness;
 use howdah_history::History;
+use howdah_storage::console;
 
 use super::Run;
 use super::scratch::Scratch;
@@ -35,7 +34,7 @@ impl Check {
             "" => self.past_job()?,
             _ => self.run.describe(&scratch, &scratch.path("result"))?,
         };
-        Ok(match howdah_explain::check(&job, &crate::replay::catalog(), &mut io::stdout())? {
+        Ok(match howdah_explain::check(&job, &crate::replay::catalog(), &mut console::stdout())? {
             Soundness::Sound => 0,
             Soundness::Unsound => 1,
             Soundness::Unknown => 3,
@@ -52,6 +51,6 @@ impl Check {
             _ => return Err(anyhow!("give one job id, or --map with the inputs")),
         };
         let recorded = History::of_user()?.open_or_latest(id)?;
-        Ok(howdah_explain::restore(&recorded, &mut io::stdout())?.brief.job)
+        Ok(howdah_explain::restore(&recorded, &mut console::stdout())?.brief.job)
     }
 }

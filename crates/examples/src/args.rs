@@ -1,11 +1,11 @@
 //! What the programs share in reading their arguments and printing their answers.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use howdah_api::{Error, Result};
+use howdah_api::{Error, Result, console};
 
 /// What is wrong with a program's arguments.
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +50,7 @@ pub fn number<T: FromStr<Err: Display>>(name: &str, text: &str) -> Result<T> {
         .map_err(|error| wrong_with(THROWN, format_args!("{name} cannot be \"{text}\": {error}")))
 }
 
-/// Prints a line of the answer. Unlike `println!`, it does not panic if nobody is reading.
+/// Prints a line of the answer. The program goes on even if nobody is reading.
 pub fn say(line: impl Display) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{line}")?)
+    Ok(writeln!(console::stdout(), "{line}")?)
 }

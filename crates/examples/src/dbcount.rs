@@ -6,7 +6,9 @@
 use std::io::Write;
 use std::num::NonZeroU32;
 
-use howdah_api::{Error, Job, Out, Pipeline, Reducer, Result, Runner, Source, Task, Tasks, Values};
+use howdah_api::{
+    Error, Job, Out, Pipeline, Reducer, Result, Runner, Source, Task, Tasks, Values, console,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::database::Database;
@@ -120,6 +122,6 @@ fn main(runner: &Runner, args: &[&str]) -> Result<()> {
     let mut database = Database::open(&url)?;
     let total = database.number("SELECT COUNT(*) FROM HAccess")?;
     let sum = database.number("SELECT CAST(COALESCE(SUM(pageview), 0) AS BIGINT) FROM Pageview")?;
-    writeln!(std::io::stderr(), "totalPageview={total}\nsumPageview={sum}")?;
+    writeln!(console::stderr(), "totalPageview={total}\nsumPageview={sum}")?;
     if total == sum { Ok(()) } else { Err(Error::new("Evaluation was not correct!")) }
 }

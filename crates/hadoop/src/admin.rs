@@ -1,18 +1,23 @@
 //! Small commands about the installation itself.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use howdah_formats::SplitRules;
 use howdah_settings::Settings;
-use howdah_storage::{Location, Volume};
+use howdah_storage::{Location, Volume, console};
 
 use crate::generic::GenericOptions;
 use crate::{Error, HADOOP_VERSION, Result};
 
+pub(crate) const GETCONF_USAGE: &str = "Usage: hdfs getconf -confKey NAME";
+
 /// `hadoop version`. Clients read Hadoop's version from the first line.
 pub(crate) fn version(_: Settings, _: &[String]) -> Result<u8> {
     let howdah = env!("CARGO_PKG_VERSION");
-    writeln!(io::stdout(), "Hadoop {HADOOP_VERSION}\nThis command was run by Howdah {howdah}")?;
+    writeln!(
+        console::stdout(),
+        "Hadoop {HADOOP_VERSION}\nThis command was run by Howdah {howdah}"
+    )?;
     Ok(0)
 }
 
@@ -20,7 +25,7 @@ pub(crate) fn version(_: Settings, _: &[String]) -> Result<u8> {
 pub(crate) fn getconf(mut settings: Settings, args: &[String]) -> Result<u8> {
     let name = match GenericOptions::apply_leading(&mut settings, args)? {
         [option, name] if option.eq_ignore_ascii_case("-confKey") => name,
-        _ => return Err(Error::Usage("Usage: hdfs getconf -confKey NAME".to_owned())),
+        _ => return Err(Error::Usage(GETCONF_USAGE.to_owned())),
     };
     let default = howdah_settings::lookup(name).map(|setting| match setting.name {
         "fs.defaultFS" => Location::root(Volume::Store).to_string(),
@@ -28,8 +33,8 @@ pub(crate) fn getconf(mut settings: Settings, args: &[String]) -> Result<u8> {
         _ => setting.default.to_owned(),
     });
     match settings.get(name).or(default.as_deref().filter(|value| !value.is_empty())) {
-        Some(value) => writeln!(io::stdout(), "{value}").map(|()| 0),
-        None => writeln!(io::stderr(), "Configuration {name} is missing.").map(|()| 255),
+        Some(value) => writeln!(console::stdout(), "{value}").map(|()| 0),
+        None => writeln!(console::stderr(), "Configuration {name} is missing.").map(|()| 255),
     }
     .map_err(Error::from)
 }

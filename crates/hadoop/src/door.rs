@@ -4,24 +4,26 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use howdah_settings::Settings;
+use howdah_storage::console;
 
 use crate::commands::{self, Command};
-use crate::{Error, Result, java};
+use crate::{Error, Result, java, log};
 
 /// One of the names under which Howdah speaks Hadoop's grammar.
 #[derive(Debug, Clone, Copy)]
 pub struct Door {
     name: &'static str,
     commands: &'static [&'static [Command]],
+    example: &'static str,
 }
 
 impl Door {
     /// All four.
     pub const ALL: [Self; 4] = [
-        Self { name: "hadoop", commands: commands::HADOOP },
-        Self { name: "hdfs", commands: commands::HDFS },
-        Self { name: "mapred", commands: commands::MAPRED },
-        Self { name: "yarn", commands: commands::YARN },
+        Self { name: "hadoop", commands: commands::HADOOP, example: "fs -ls /" },
+        Self { name: "hdfs", commands: commands::HDFS, example: "dfs -ls /" },
+        Self { name: "mapred", commands: commands::MAPRED, example: "job -list all" },
+        Self { name: "yarn", commands: commands::YARN, example: "application -list" },
     ];
 
     /// The door of this name, if there is one.
@@ -40,11 +42,11 @@ impl Door {
             Ok(code) => code,
             Err(Error::Stdio(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
             Err(error @ Error::Jar(_)) => {
-                let _ = writeln!(io::stderr(), "{error}");
+                log::plain(error);
                 255
             }
             Err(error) => {
-                let _ = writeln!(io::stderr(), "ERROR: {error}");
+                log::plain(format_args!("ERROR: {error}"));
                 1
             }
         }
@@ -64,6 +66,13 @@ impl Door {
                     return Err(Error::Usage(format!("{word} needs a value")));
                 }
                 ("--help" | "-help" | "help" | "-h" | "-?", _) => return self.usage().map(|()| 0),
+                (_, [flag])
+                    if flag == "--help"
+                        && let Some(command) = self.find(word) =>
+                {
+                    writeln!(console::stdout(), "{}", command.help(self.name))?;
+                    return Ok(0);
+                }
                 _ => {
                     let mut settings = Settings::default();
                     settings.load_site(conf_dir)?;
@@ -93,13 +102,14 @@ impl Door {
     }
 
     fn usage(self) -> Result<()> {
-        let mut out = io::stdout().lock();
+        let mut out = console::stdout();
         writeln!(out, "Usage: {} [--config DIR] COMMAND [ARGUMENT...]\n\nCommands:", self.name)?;
         for command in
             self.commands.iter().copied().flatten().filter(|command| !command.summary.is_empty())
         {
             writeln!(out, "  {:<19}{}", command.name, command.summary)?;
         }
-        Ok(())
+        writeln!(out, "\nCOMMAND --help describes one.")?;
+        Ok(writeln!(out, "\nExample:\n  {} {}", self.name, self.example)?)
     }
 }

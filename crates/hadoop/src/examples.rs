@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use howdah_examples::{Example, Usage};
 use howdah_settings::Settings;
+use howdah_storage::console;
 
 use crate::Result;
 use crate::generic::GenericOptions;
@@ -40,7 +41,7 @@ pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
             None => "An example program must be given as the first argument.".to_owned(),
         };
         write!(
-            io::stdout(),
+            console::stdout(),
             "{problem}\nValid program names are:\n{}",
             howdah_examples::listing()
         )?;
@@ -59,7 +60,7 @@ pub(crate) fn run(mut settings: Settings, args: &[String]) -> Result<u8> {
         // The job's log ends with the cause.
         return Ok(1);
     }
-    writeln!(io::stderr(), "ERROR: {error}")?;
+    writeln!(console::stderr(), "ERROR: {error}")?;
     Ok(THROWN)
 }
 
@@ -69,8 +70,8 @@ fn print_usage(example: &Example, problem: &Usage) -> io::Result<()> {
     let usage = Example { name, ..*example }.usage(problem);
     // Hadoop reports what a program throws on standard error.
     if problem.code.is_none() && USAGE_ON_STDOUT.contains(&example.name) {
-        writeln!(io::stdout(), "{usage}")
+        writeln!(console::stdout(), "{usage}")
     } else {
-        writeln!(io::stderr(), "{usage}")
+        writeln!(console::stderr(), "{usage}")
     }
 }

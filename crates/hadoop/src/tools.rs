@@ -1,9 +1,10 @@
 //! `hadoop distcp` and `hadoop archive`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use howdah_api::Runner;
 use howdah_settings::Settings;
+use howdah_storage::console;
 
 use crate::Result;
 use crate::generic::GenericOptions;
@@ -22,7 +23,7 @@ pub(crate) fn run(
     let Err(error) = main(&runner, &args) else { return Ok(0) };
     // A failed job's log ends with the cause.
     if !matches!(error.downcast_ref(), Some(howdah_engine::Error::Failed(_))) {
-        writeln!(io::stderr(), "ERROR: {error}")?;
+        writeln!(console::stderr(), "ERROR: {error}")?;
     }
     Ok(if error.downcast_ref::<howdah_tools::Usage>().is_some() { 255 } else { 1 })
 }

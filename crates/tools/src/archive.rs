@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 use crate::Usage;
 use crate::files::{Reader, matches, relative, tree};
 
-const USAGE: &str = "archive -archiveName NAME.har -p PARENT [-r COPIES] [SOURCE...] DESTINATION";
+/// The command line of `hadoop archive`.
+pub const USAGE: &str =
+    "archive -archiveName NAME.har -p PARENT [-r COPIES] [SOURCE...] DESTINATION";
 const DEFAULT_PART_LEN: u64 = 2 << 30;
 
 /// Runs the command on the words that follow its name.

@@ -9,8 +9,8 @@ mod files;
 
 use howdah_api::Jobs;
 
-pub use archive::archive;
-pub use distcp::distcp;
+pub use archive::{USAGE as ARCHIVE_USAGE, archive};
+pub use distcp::{USAGE as DISTCP_USAGE, distcp};
 
 /// The jobs of both programs.
 pub fn jobs() -> Jobs {

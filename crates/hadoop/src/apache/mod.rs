@@ -13,7 +13,7 @@ use std::os::unix::process::CommandExt;
 use howdah_settings::Settings;
 use howdah_storage::{Storage, Volume};
 
-use crate::commands::Command;
+use crate::commands::{Command, apaches_usage};
 use crate::generic::GenericOptions;
 use crate::{Error, Result, namenode};
 pub(crate) use store::needs_cluster;
@@ -21,10 +21,12 @@ pub(crate) use store::needs_cluster;
 /// A command that runs a class under `org.apache.hadoop`. With `else`, a function that answers
 /// where no HDFS is configured.
 macro_rules! class {
-    ($name:literal, $summary:literal, $class:literal $(else $embedded:expr)?) => {
+    ($name:literal, $summary:literal, $example:literal, $class:literal $(else $embedded:expr)?) => {
         Command {
             name: $name,
             summary: $summary,
+            usage: apaches_usage,
+            example: $example,
             run: |settings, args| {
                 $(if !names_a_cluster(&settings, args)? {
                     return $embedded(settings, args);
@@ -37,22 +39,22 @@ macro_rules! class {
 
 #[rustfmt::skip]
 pub(crate) const HDFS: &[Command] = &[
-    class!("namenode", "run HDFS's name node, or -format it", "hdfs.server.namenode.NameNode" else namenode::run),
-    class!("secondarynamenode", "run HDFS's checkpointer", "hdfs.server.namenode.SecondaryNameNode" else store::needs_cluster),
-    class!("datanode", "run one of HDFS's data nodes", "hdfs.server.datanode.DataNode" else store::needs_cluster),
-    class!("dfsadmin", "manage HDFS, or -report on it", "hdfs.tools.DFSAdmin" else store::dfsadmin),
-    class!("fsck", "check the files under a path", "hdfs.tools.DFSck" else store::fsck),
-    class!("balancer", "even out the data nodes' disks", "hdfs.server.balancer.Balancer" else store::needs_cluster),
-    class!("fetchdt", "get a delegation token from the name node", "hdfs.tools.DelegationTokenFetcher"),
-    class!("oiv", "print a name node's image file", "hdfs.tools.offlineImageViewer.OfflineImageViewerPB"),
+    class!("namenode", "run HDFS's name node, or -format it", "-format", "hdfs.server.namenode.NameNode" else namenode::run),
+    class!("secondarynamenode", "run HDFS's checkpointer", "", "hdfs.server.namenode.SecondaryNameNode" else store::needs_cluster),
+    class!("datanode", "run one of HDFS's data nodes", "", "hdfs.server.datanode.DataNode" else store::needs_cluster),
+    class!("dfsadmin", "manage HDFS, or -report on it", "-report", "hdfs.tools.DFSAdmin" else store::dfsadmin),
+    class!("fsck", "check the files under a path", "/user -files", "hdfs.tools.DFSck" else store::fsck),
+    class!("balancer", "even out the data nodes' disks", "-threshold 5", "hdfs.server.balancer.Balancer" else store::needs_cluster),
+    class!("fetchdt", "get a delegation token from the name node", "--renewer me token.bin", "hdfs.tools.DelegationTokenFetcher"),
+    class!("oiv", "print a name node's image file", "-p XML -i fsimage -o image.xml", "hdfs.tools.offlineImageViewer.OfflineImageViewerPB"),
 ];
 
 #[rustfmt::skip]
 pub(crate) const YARN: &[Command] = &[
-    class!("resourcemanager", "run YARN's resource manager", "yarn.server.resourcemanager.ResourceManager"),
-    class!("nodemanager", "run one of YARN's node managers", "yarn.server.nodemanager.NodeManager"),
-    class!("rmadmin", "manage YARN", "yarn.client.cli.RMAdminCLI"),
-    class!("daemonlog", "get or set a daemon's log level", "log.LogLevel"),
+    class!("resourcemanager", "run YARN's resource manager", "", "yarn.server.resourcemanager.ResourceManager"),
+    class!("nodemanager", "run one of YARN's node managers", "", "yarn.server.nodemanager.NodeManager"),
+    class!("rmadmin", "manage YARN", "-refreshQueues", "yarn.client.cli.RMAdminCLI"),
+    class!("daemonlog", "get or set a daemon's log level", "-getlevel localhost:8088 org.apache.hadoop", "log.LogLevel"),
 ];
 
 pub(crate) const OLD_NAMES: &[Command] = &[

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use howdah_settings::Settings;
-use howdah_storage::{Bare, Location, Status, Storage, Volume};
+use howdah_storage::{Bare, Location, Status, Storage, Volume, console};
 
 use crate::generic::GenericOptions;
 use crate::{Error, Result};
@@ -57,7 +57,7 @@ pub(super) fn fsck(mut settings: Settings, args: &[String]) -> Result<u8> {
     }
     let storage = Storage::new(&settings);
     let top = storage.status(&storage.resolve(paths.first().unwrap_or(&"/"), Bare::Default)?)?;
-    let (mut out, mut census) = (io::BufWriter::new(io::stdout()), Census::default());
+    let (mut out, mut census) = (io::BufWriter::new(console::stdout()), Census::default());
     census.take(&storage, &top, &mut |Status { location, is_dir, len, .. }| match is_dir {
         _ if !options.contains(&"-files") => Ok(()),
         true => writeln!(out, "{} <dir>", location.path()),
@@ -77,7 +77,7 @@ pub(super) fn dfsadmin(mut settings: Settings, args: &[String]) -> Result<u8> {
     let args = GenericOptions::apply_leading(&mut settings, args)?;
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["-report", ..] => report(&Storage::new(&settings))?,
-        ["-safemode", "get" | "leave" | "wait"] => writeln!(io::stdout(), "Safe mode is OFF")?,
+        ["-safemode", "get" | "leave" | "wait"] => writeln!(console::stdout(), "Safe mode is OFF")?,
         _ => {
             let usage = "for the embedded store: hdfs dfsadmin -report | -safemode get|leave|wait";
             return Err(Error::Usage(usage.to_owned()));
@@ -90,7 +90,7 @@ fn report(storage: &Storage) -> Result<()> {
     let root = Location::root(Volume::Store);
     let (disk, mut census) = (storage.space(&root)?, Census::default());
     census.take(storage, &storage.status(&root)?, &mut |_| Ok(()))?;
-    let (present, mut out) = (disk.available + census.bytes, io::stdout().lock());
+    let (present, mut out) = (disk.available + census.bytes, console::stdout());
     for (name, bytes) in [
         ("Configured Capacity", disk.capacity),
         ("Present Capacity", present),

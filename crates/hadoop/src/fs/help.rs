@@ -19,7 +19,7 @@ pub(super) fn usage_line(command: &Command) -> String {
 }
 
 /// Every command with its options.
-pub(super) fn overview() -> String {
+pub(crate) fn overview() -> String {
     let lines: String = current().map(|command| format!("\t[{}]\n", synopsis(command))).collect();
     format!("{PREFIX}\n{lines}\n{GENERIC_OPTIONS}\n")
 }

@@ -29,6 +29,7 @@ use howdah_settings::Settings;
 
 use args::Args;
 use failure::{Failure, Result};
+pub(crate) use help::overview;
 use item::Item;
 use shell::Shell;
 

@@ -10,7 +10,7 @@ use super::{ABSENT, REFUSED, answer, find, finish_time, jobs_where, refuse, row,
 use crate::log::Logger;
 use crate::{Error, Result};
 
-const USAGE: &str = "\
+pub(crate) const USAGE: &str = "\
 usage: application
  -list [-appStates <States>] [-appTypes <Types>]
  -status <Application ID>

@@ -11,7 +11,7 @@ use howdah_settings::Settings;
 use super::{ABSENT, answer, counters, find, jobs_where, logs, refuse, report, row, state_name};
 use crate::{Error, Result, submit};
 
-const USAGE: &str = "\
+pub(crate) const USAGE: &str = "\
 Usage: job <command> <args>
 \t[-list [all]]
 \t[-status <job-id>]

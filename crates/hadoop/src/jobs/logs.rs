@@ -9,7 +9,7 @@ use super::application::parse_id;
 use super::{answer, find, local_time};
 use crate::{Error, Result};
 
-const USAGE: &str = "\
+pub(crate) const USAGE: &str = "\
 usage: yarn logs -applicationId <application ID> [OPTIONS]
  -containerId <Container ID>   only this container's log
  -log_files <Names>            only these logs; stderr is the only one kept

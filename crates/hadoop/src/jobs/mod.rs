@@ -16,11 +16,14 @@ use std::io::{self, BufWriter, Write};
 use howdah_engine::JobId;
 use howdah_history::{Error as HistoryError, History, RecordedJob, State};
 use howdah_settings::Settings;
+use howdah_storage::console;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-pub(crate) use self::{application::run as application, job::run as job};
-pub(crate) use self::{logs::run as logs, queue::run as queue};
+pub(crate) use self::application::{USAGE as APPLICATION_USAGE, run as application};
+pub(crate) use self::job::{USAGE as JOB_USAGE, run as job};
+pub(crate) use self::logs::{USAGE as LOGS_USAGE, run as logs};
+pub(crate) use self::queue::{USAGE as QUEUE_USAGE, run as queue};
 use crate::generic::GenericOptions;
 use crate::{Error, Result, log};
 
@@ -37,7 +40,7 @@ fn answer(
 ) -> Result<u8> {
     let args = GenericOptions::apply_leading(&mut settings, args)?;
     let words: Vec<_> = args.iter().map(String::as_str).collect();
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(console::stdout());
     let code = match command(&mut out, &words) {
         Err(Error::Usage(usage)) => {
             log::plain(usage);

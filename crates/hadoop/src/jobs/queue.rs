@@ -9,7 +9,7 @@ use howdah_settings::{Settings, user_name};
 use super::{answer, job, jobs_where};
 use crate::{Error, Result};
 
-const USAGE: &str = "\
+pub(crate) const USAGE: &str = "\
 Usage: queue <command> <args>
 \t[-list]
 \t[-info <job-queue-name> [-showJobs]]

@@ -12,8 +12,10 @@ use std::io::{self, Write};
 use howdah_engine::Error as JobError;
 use howdah_settings::{Settings, is_secret};
 use howdah_storage::Error as StorageError;
+use howdah_storage::console;
 
 use self::options::Options;
+pub(crate) use self::options::{EXAMPLE, usage};
 use crate::log::{self, Logger};
 use crate::submit::submit;
 use crate::{Error, Result};
@@ -28,7 +30,7 @@ const NOT_LAUNCHED: u8 = 5;
 
 pub(crate) fn run(settings: Settings, args: &[String]) -> Result<u8> {
     let result = match args.split_first().map(|(word, rest)| (word.as_str(), rest)) {
-        None => options::print_usage().map(|()| FAILED).map_err(Error::from),
+        None => print_usage().map(|()| FAILED).map_err(Error::from),
         Some(("dumptb", args)) => typed_bytes::dump(settings, args),
         Some(("loadtb", args)) => typed_bytes::load(settings, args),
         Some(("streamjob", args)) => stream(settings, args),
@@ -51,10 +53,14 @@ pub(crate) fn run(settings: Settings, args: &[String]) -> Result<u8> {
     Ok(code)
 }
 
+fn print_usage() -> io::Result<()> {
+    writeln!(console::stdout(), "{}\n\nExample:\n  mapred streaming {EXAMPLE}", usage())
+}
+
 fn stream(settings: Settings, args: &[String]) -> Result<u8> {
     let options = Options::parse(args)?;
     if options.has("help") || options.has("info") {
-        options::print_usage()?;
+        print_usage()?;
         return Ok(0);
     }
     if options.has("background") {
@@ -66,7 +72,7 @@ fn stream(settings: Settings, args: &[String]) -> Result<u8> {
     let job = job::describe(&options, settings)?;
     if options.has("verbose") {
         for (name, value) in job.settings.iter().filter(|(name, _)| !is_secret(name)) {
-            writeln!(io::stdout(), "STREAM: {name}={value}")?;
+            writeln!(console::stdout(), "STREAM: {name}={value}")?;
         }
     }
     for name in ["mapdebug", "reducedebug"].iter().filter(|name| options.has(name)) {

@@ -1,7 +1,5 @@
 //! Streaming's command line, read into settings.
 
-use std::io::{self, Write};
-
 use howdah_settings::Settings;
 
 use super::LOG;
@@ -75,10 +73,9 @@ Generic options, in any position:
   -archives FILE[#NAME],...   zip, jar, tar or tgz files to unpack there
   -libjars JAR,...            jars that hold the Java classes which the job names
 
-A command is split into words without a shell: write a pipeline as \"sh -c 'a | b'\".
+A command is split into words without a shell: write a pipeline as \"sh -c 'a | b'\".";
 
-Example:
-  mapred streaming -files mapper.py,reducer.py -input books -output counts \\
+pub(crate) const EXAMPLE: &str = "-files mapper.py,reducer.py -input books -output counts \\
     -mapper 'python3 mapper.py' -reducer 'python3 reducer.py'";
 
 /// A streaming job's command line.
@@ -225,11 +222,10 @@ fn is_option(word: &str) -> bool {
     })
 }
 
-pub(super) fn print_usage() -> io::Result<()> {
-    let mut out = io::stdout().lock();
-    writeln!(out, "Usage: mapred streaming [OPTION...]\n\nOptions:")?;
-    for (name, value, _, purpose) in OPTIONS {
-        writeln!(out, "  {:<28}{purpose}", format!("-{name} {value}"))?;
-    }
-    writeln!(out, "{AFTER_OPTIONS}")
+pub(crate) fn usage() -> String {
+    let options = OPTIONS.iter().map(|(name, value, _, purpose)| {
+        format!("  {:<28}{purpose}\n", format!("-{name} {value}"))
+    });
+    let options: String = options.collect();
+    format!("Usage: mapred streaming [OPTION...]\n\nOptions:\n{options}{AFTER_OPTIONS}")
 }

@@ -13,6 +13,7 @@ use howdah_storage::{Bare, Location, Status, Storage, Volume, copies_at_once};
 
 use crate::files::{matches, relative, tree};
 pub(crate) use copy::CopyFiles;
+pub use options::USAGE;
 use options::{Existing, Options};
 
 /// The files and folders to copy, by the place where each is to go.

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Usage;
 
-const USAGE: &str = "distcp [-update | -overwrite] [-delete] [-p[rbugpct]] [-m MAPS] [-i] \
+/// The command line of `hadoop distcp`.
+pub const USAGE: &str = "distcp [-update | -overwrite] [-delete] [-p[rbugpct]] [-m MAPS] [-i] \
                      [-skipcrccheck] [-f LIST] SOURCE... TARGET";
 const DEFAULT_MAPS: usize = 20;
 
