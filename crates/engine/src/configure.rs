@@ -67,6 +67,8 @@ impl Job {
         if let Some(millis) = settings.parse::<i64>("mapreduce.task.timeout")? {
             self.policy.timeout = (millis > 0).then(|| Duration::from_millis(millis as u64));
         }
+        let reads = settings.parse("howdah.shuffle.merge.reads")?;
+        self.policy.merge_above_reads = reads.unwrap_or(self.policy.merge_above_reads);
         self.resources.memory = settings.size("howdah.memory")?.or(self.resources.memory);
         let slots = settings.parse("howdah.slots")?.map(NonZeroUsize::get);
         self.resources.slots = slots.or(self.resources.slots);
@@ -118,9 +120,11 @@ impl PhasePolicy {
         {
             self.running_limit = (limit > 0).then_some(limit as usize);
         }
+        self.speculative =
+            settings.flag(&format!("mapreduce.{phase}.speculative"), self.speculative)?;
         let skip = match phase {
             Phase::Map => "mapreduce.map.skip.maxrecords",
-            Phase::Reduce => "mapreduce.reduce.skip.maxgroups",
+            Phase::Merge | Phase::Reduce => "mapreduce.reduce.skip.maxgroups",
         };
         if let Some(limit) = settings.parse(skip)? {
             self.skip = (limit > 0).then_some(Skip::PerTask(limit));

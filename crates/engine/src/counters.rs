@@ -81,8 +81,24 @@ impl Counter<'static> {
     pub const fn skipped(phase: Phase) -> Self {
         Self::framework(match phase {
             Phase::Map => "Map skipped records",
-            Phase::Reduce => "Reduce skipped groups",
+            Phase::Merge | Phase::Reduce => "Reduce skipped groups",
         })
+    }
+
+    /// How many attempts of a phase were started.
+    pub const fn launched(phase: Phase) -> Self {
+        [Self::LAUNCHED_MAPS, Self::job("Launched merge tasks"), Self::LAUNCHED_REDUCES]
+            [phase as usize]
+    }
+
+    /// How many of them failed.
+    pub const fn failed(phase: Phase) -> Self {
+        [Self::FAILED_MAPS, Self::job("Failed merge tasks"), Self::FAILED_REDUCES][phase as usize]
+    }
+
+    /// How many were lost, or were no longer wanted while the job went on.
+    pub const fn killed(phase: Phase) -> Self {
+        Self::job(["Killed map tasks", "Killed merge tasks", "Killed reduce tasks"][phase as usize])
     }
 
     const fn job(name: &'static str) -> Self {

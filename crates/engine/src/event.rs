@@ -14,6 +14,12 @@ pub enum Event {
     AttemptStarted {
         /// Which.
         attempt: AttemptId,
+        /// The node that it runs on.
+        #[serde(default)]
+        host: String,
+        /// Which of the job's slots on that node it has, from 0.
+        #[serde(default)]
+        slot: u32,
     },
     /// An attempt is over.
     AttemptEnded {
@@ -43,13 +49,14 @@ pub enum Event {
 /// What becomes of an attempt that is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
-    /// Its output and counters are the task's.
+    /// Its output and counters are the task's. If the task had succeeded before and only its
+    /// shuffle file was lost, this attempt has no counters.
     Succeeded,
     /// It failed, and the task is tried again.
     Retried,
     /// It failed, and so has the task.
     Failed,
-    /// It was no longer wanted.
+    /// It was no longer wanted, or was cut short through no fault of the task.
     Killed,
 }
 

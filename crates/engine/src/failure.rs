@@ -45,6 +45,19 @@ pub enum Cause {
     /// Somebody ended it.
     #[error("it was killed")]
     Killed,
+    /// Its machine was lost, or the scheduler took it back. This uses up none of a task's attempts.
+    #[error("{0}")]
+    Lost(String),
+    /// It could not read its input from other tasks, which run again. Nor does this use up any.
+    #[error("cannot read the shuffle file {why}")]
+    LostOutput {
+        /// The attempts whose files it could not read.
+        sources: Vec<AttemptId>,
+        /// The first of those files, and what is wrong with it.
+        why: String,
+        /// Whether the files are damaged or missing, and not just out of this machine's reach.
+        is_certain: bool,
+    },
     /// Something that would happen again on every attempt, such as a record that makes no sense.
     #[error("{0}")]
     Permanent(String),

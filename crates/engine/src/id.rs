@@ -50,11 +50,13 @@ impl FromStr for JobId {
     }
 }
 
-/// The two kinds of task.
+/// The kinds of task, in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Phase {
     /// Reads a split.
     Map,
+    /// Joins the shuffle files of some maps into one. Only large jobs on a cluster have these.
+    Merge,
     /// Reads a partition.
     Reduce,
 }
@@ -63,6 +65,7 @@ impl fmt::Display for Phase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Phase::Map => "map",
+            Phase::Merge => "merge",
             Phase::Reduce => "reduce",
         })
     }
@@ -84,7 +87,12 @@ impl TaskId {
     }
 
     fn digits(self, job: JobId) -> String {
-        let letter = if self.phase == Phase::Map { 'm' } else { 'r' };
+        let letter = match self.phase {
+            Phase::Map => 'm',
+            // Hadoop's clients parse only a few letters. This is the one for its set-up tasks.
+            Phase::Merge => 's',
+            Phase::Reduce => 'r',
+        };
         format!("{}_{letter}_{:06}", job.digits(), self.index)
     }
 }

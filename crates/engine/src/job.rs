@@ -189,23 +189,36 @@ pub struct Policy {
     pub reduce: PhasePolicy,
     /// How long an attempt may go without reading, writing or reporting.
     pub timeout: Option<Duration>,
+    /// How many small reads of shuffle files, maps times reducers, go without a merge step.
+    #[serde(default)]
+    pub merge_above_reads: u64,
 }
 
 impl Policy {
-    /// The part that applies to `phase`.
+    /// The part that applies to `phase`. Merges do some of the reducers' work, on their terms.
     pub fn of(&self, phase: Phase) -> &PhasePolicy {
         match phase {
             Phase::Map => &self.map,
-            Phase::Reduce => &self.reduce,
+            Phase::Merge | Phase::Reduce => &self.reduce,
         }
     }
 }
 
 impl Default for Policy {
     fn default() -> Policy {
-        let phase =
-            PhasePolicy { attempts: 4, tolerated_percent: 0, running_limit: None, skip: None };
-        Policy { map: phase.clone(), reduce: phase, timeout: Some(Duration::from_secs(600)) }
+        let phase = PhasePolicy {
+            attempts: 4,
+            tolerated_percent: 0,
+            running_limit: None,
+            skip: None,
+            speculative: true,
+        };
+        Policy {
+            map: phase.clone(),
+            reduce: phase,
+            timeout: Some(Duration::from_secs(600)),
+            merge_above_reads: 1_000_000,
+        }
     }
 }
 
@@ -220,6 +233,9 @@ pub struct PhasePolicy {
     pub running_limit: Option<usize>,
     /// How many fatal records, or keys for the reducers, may be set aside under `_skipped/`.
     pub skip: Option<Skip>,
+    /// Whether, on a cluster, a slow task gets a second attempt beside the first.
+    #[serde(default)]
+    pub speculative: bool,
 }
 
 /// A limit on what is set aside.

@@ -9,6 +9,7 @@ mod configure;
 mod coordinator;
 mod counters;
 mod event;
+mod exchange;
 mod executor;
 mod failure;
 mod id;
@@ -28,20 +29,21 @@ mod worker;
 pub use coordinator::{Command, Coordinator, Signal};
 pub use counters::{Counter, Counters};
 pub use event::{Event, Observer, Summary, Verdict};
-pub use executor::{Executor, Launcher};
+pub use exchange::{Exchange, MapOutputs, ShuffleFiles};
+pub use executor::{Demand, Executor, Launcher, Machine, MachineId, Venue};
 pub use failure::{Cause, Exit, Failure, Result};
 pub use howdah_shuffle::Entry;
 pub use id::{AttemptId, JobId, Phase, TaskId};
 pub use job::{
     Files, Input, Job, Output, PhasePolicy, Policy, Resources, Routing, ShippedFile, Skip,
 };
-pub use local::{LocalExecutor, MapOutputs};
+pub use local::LocalExecutor;
 pub use narrow::{Culprit, narrow};
 pub use plan::{Brief, Plan, plan_maps};
 pub use program::{Catalog, Mapper, Program, Reducer, Role, Setup};
 pub use run::{Error, run, run_on};
-pub use task::{CustomSplit, MapInput, MapSplit, Outcome, Task, Work};
+pub use task::{CustomSplit, MapInput, MapSplit, Outcome, Published, Task, Work};
 pub use worker::{
-    Child, Chunk, Context, Control, Emitter, Exchange, Killer, Log, Records, Resident, Selection,
-    Shown, Sorted, Worker,
+    Child, Chunk, Context, Control, Emitter, Killer, Log, Records, Resident, Selection, Shown,
+    Sorted, Worker,
 };

@@ -1,14 +1,12 @@
 //! Runs attempts on threads of this process, and hands map output over in memory.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, OnceLock};
-
-use howdah_shuffle::{Run, Segment};
 
 use crate::{
-    AttemptId, Catalog, Control, Exchange, Executor, Failure, Outcome, Plan, Result, Signal, Task,
-    Worker,
+    AttemptId, Catalog, Control, Executor, Failure, Machine, MachineId, MapOutputs, Outcome, Plan,
+    Result, Signal, Task, Venue, Worker,
 };
 
 /// The [`Executor`] for one machine.
@@ -22,8 +20,12 @@ pub struct LocalExecutor {
 impl LocalExecutor {
     /// Makes the job's programs and gathers its files.
     pub fn new(plan: &Plan, catalog: &Catalog, signals: Sender<Signal>) -> Result<LocalExecutor> {
+        let worker = Arc::new(Worker::new(plan.brief.clone(), catalog)?);
+        let machine =
+            Machine { id: MachineId(0), host: "localhost".to_owned(), slots: worker.slots() };
+        let _ = signals.send(Signal::Joined(machine));
         Ok(LocalExecutor {
-            worker: Arc::new(Worker::new(plan.brief.clone(), catalog)?),
+            worker,
             outputs: Arc::new(MapOutputs::new(plan.maps.len())),
             signals,
             running: BTreeMap::new(),
@@ -32,11 +34,11 @@ impl LocalExecutor {
 }
 
 impl Executor for LocalExecutor {
-    fn slots(&self) -> usize {
-        self.worker.slots()
+    fn venue(&self) -> Venue {
+        Venue::Local
     }
 
-    fn launch(&mut self, task: Task) {
+    fn launch(&mut self, task: Task, _: MachineId) {
         let (attempt, control) = (task.attempt, Arc::new(Control::default()));
         self.running.retain(|_, control| Arc::strong_count(control) > 1);
         self.running.insert(attempt, Arc::clone(&control));
@@ -74,29 +76,5 @@ impl Executor for LocalExecutor {
 impl Drop for LocalExecutor {
     fn drop(&mut self) {
         self.running.values().for_each(|control| control.kill());
-    }
-}
-
-/// The [`Exchange`] within one process: each map's runs stay where the map left them.
-pub struct MapOutputs(Vec<OnceLock<Vec<Run>>>);
-
-impl MapOutputs {
-    /// Has room for the output of this many maps.
-    pub fn new(maps: usize) -> MapOutputs {
-        MapOutputs((0..maps).map(|_| OnceLock::new()).collect())
-    }
-}
-
-impl Exchange for MapOutputs {
-    fn publish(&self, map: AttemptId, runs: Vec<Run>) -> Result<()> {
-        // If an earlier attempt got this far, its output is whole and will do as well.
-        let _ = self.0[map.task.index as usize].set(runs);
-        Ok(())
-    }
-
-    fn fetch(&self, maps: &[AttemptId], partition: u32) -> Result<Vec<Segment<'_>>> {
-        let outputs = maps.iter().map(|map| &self.0[map.task.index as usize]);
-        let runs = outputs.flat_map(|output| output.get().expect("a map that succeeded"));
-        Ok(runs.filter_map(|run| run.segment(partition)).collect())
     }
 }

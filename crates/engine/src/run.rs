@@ -83,7 +83,7 @@ pub fn run_on(
     let executor = launcher(&plan, sender).map_err(Error::Setup)?;
 
     observers.iter_mut().for_each(|observer| observer.begin(&plan));
-    let coordinator = Coordinator::new(&plan, executor.slots());
+    let coordinator = Coordinator::new(&plan, executor.venue());
     let mut driver = Driver { id, coordinator, executor, staged, observers, start: Instant::now() };
     driver.drive(&signals, &interrupts);
     driver.finish(plan.brief.job.output.as_ref().is_some_and(|output| output.success_marker))
@@ -100,6 +100,8 @@ struct Driver<'a, 'o> {
 
 impl Driver<'_, '_> {
     fn drive(&mut self, signals: &Receiver<Signal>, interrupts: &Interrupts) {
+        // The first demand is to reflect what the executor found out as it started.
+        signals.try_iter().collect::<Vec<_>>().into_iter().for_each(|signal| self.handle(signal));
         let mut next_tick = Instant::now();
         while !self.coordinator.is_over() {
             match next_tick.checked_duration_since(Instant::now()).filter(|wait| !wait.is_zero()) {
@@ -129,13 +131,16 @@ impl Driver<'_, '_> {
 
     fn obey(&mut self, command: Command) -> howdah_storage::Result<()> {
         match (command, &self.staged) {
-            (Command::Launch(task), _) => self.executor.launch(task),
+            (Command::Launch(task, machine), _) => self.executor.launch(task, machine),
+            (Command::Demand(demand), _) => self.executor.demand(demand),
+            (Command::Release(machine), _) => self.executor.release(machine),
             (Command::Kill(attempt), _) => self.executor.kill(attempt),
             (Command::Keep(attempt), Some(staged)) => {
                 staged.commit_attempt(&attempt.name(self.id))?
             }
             (Command::Discard(attempt), Some(staged)) => {
-                staged.abort_attempt(&attempt.name(self.id))?
+                // It may still be writing. Whatever stays goes with the staging folder.
+                let _ = staged.abort_attempt(&attempt.name(self.id));
             }
             (Command::Keep(_) | Command::Discard(_), None) => {}
             (Command::Publish(event), _) => publish(self.observers, self.start, &event),

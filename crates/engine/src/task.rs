@@ -22,7 +22,9 @@ pub struct Task {
 pub enum Work {
     /// A part of the job's input.
     Map(MapInput),
-    /// Its partition of the output of these maps, which are in input order.
+    /// All the output of these maps, which are in input order.
+    Merge(Arc<[AttemptId]>),
+    /// Its partition of the output of these maps or merges, which are in input order.
     Reduce(Arc<[AttemptId]>),
 }
 
@@ -103,4 +105,15 @@ pub struct Outcome {
     pub bare_line: Option<String>,
     /// Whether it was killed when its program had exited, and only descendants were left.
     pub orphaned: bool,
+    /// For a map on a cluster, its shuffle file.
+    pub published: Option<Published>,
+}
+
+/// What the coordinator needs to know of a shuffle file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Published {
+    /// The size of its records, as they are stored.
+    pub bytes: u64,
+    /// Differs between two attempts that emitted different records.
+    pub digest: u64,
 }

@@ -43,6 +43,7 @@ mod sort;
 mod sorter;
 mod space;
 mod spill;
+mod stored;
 mod table;
 mod tournament;
 mod varint;
@@ -58,6 +59,7 @@ pub use layout::Layout;
 pub use merge::{Entry, Merge, Tally};
 pub use run::{Run, Segment};
 pub use space::Space;
+pub use stored::{merge_into, merge_to_disk};
 
 /// The result of shuffling.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

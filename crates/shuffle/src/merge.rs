@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use crate::cursor::{Cursor, Step};
 use crate::rank::Rank;
-use crate::run::{Segment, Stored};
-use crate::spill::SpillWriter;
+use crate::run::Segment;
 use crate::tournament::Tournament;
-use crate::{Error, Layout, Result, Space, varint};
+use crate::{Error, Layout, Result, Space, merge_to_disk, varint};
 
 /// With less than this for each stream, a merge would spend its time on system calls and seeks.
 const MIN_BUFFER: usize = 32 << 10;
@@ -66,6 +65,15 @@ impl<'a> Merge<'a> {
     ) -> Result<Self> {
         let segments = merge_down(space, segments, carry_on)?;
         Merge::of(space, segments, layout.is_bytewise())
+    }
+
+    /// Like [`new`](Self::new), but its entries are as they are stored, whatever the layout.
+    pub(crate) fn of_stored(
+        space: &Arc<Space>,
+        segments: Vec<Segment<'a>>,
+        carry_on: &dyn Fn() -> bool,
+    ) -> Result<Self> {
+        Merge::of(space, merge_down(space, segments, carry_on)?, true)
     }
 
     fn of(space: &Space, segments: Vec<Segment<'a>>, bytewise: bool) -> Result<Self> {
@@ -229,22 +237,4 @@ fn merge_down<'a>(
         segments.extend(rest);
     }
     Ok(segments)
-}
-
-fn merge_to_disk(
-    space: &Arc<Space>,
-    segments: Vec<Segment>,
-    carry_on: &dyn Fn() -> bool,
-) -> Result<Segment<'static>> {
-    let mut merge = Merge::of(space, segments, true)?;
-    let (mut spill, mut buffer) = (SpillWriter::new(space)?, Vec::new());
-    while let Some(Entry { key, value, count, starts_group }) = merge.next_entry()? {
-        Stored::push(&mut buffer, starts_group.then_some(key), value, count);
-        spill.drain(&mut buffer)?;
-        if buffer.is_empty() && !carry_on() {
-            return Err(Error::CalledOff);
-        }
-    }
-    let len = spill.written() + buffer.len() as u64;
-    Ok(Segment::on_disk(&spill.finish(&buffer)?, 0..len))
 }

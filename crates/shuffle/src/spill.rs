@@ -79,7 +79,7 @@ impl SpillWriter {
         Ok(self.extent)
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         let at = self.extent.start + self.written;
         self.extent.file.write_all_at(bytes, at).map_err(|e| failed(&self.space, e))?;
         self.written += bytes.len() as u64;

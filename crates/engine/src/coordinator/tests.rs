@@ -1,10 +1,11 @@
 use super::*;
-use crate::{Brief, CustomSplit, Job, JobId, MapSplit, Program};
+use crate::{Brief, CustomSplit, Job, JobId, Machine, MachineId, MapSplit, Program};
 
 /// A coordinator with a clock that the test moves.
 struct Rig {
     coordinator: Coordinator,
     now: Duration,
+    joining: Option<Machine>,
 }
 
 /// Maps are numbered against their input order, as when the largest split comes last.
@@ -17,7 +18,8 @@ fn rig(maps: u32, reducers: u32, slots: usize, tune: impl FnOnce(&mut Policy)) -
     };
     let brief = Brief { id: JobId::now(), job, map_count: maps as usize, staging: None };
     let plan = Plan { brief, maps: (0..maps).rev().map(split).collect() };
-    Rig { coordinator: Coordinator::new(&plan, slots), now: Duration::ZERO }
+    let joining = Some(Machine { id: MachineId(0), host: "here".to_owned(), slots });
+    Rig { coordinator: Coordinator::new(&plan, Venue::Local), now: Duration::ZERO, joining }
 }
 
 fn map(index: u32, number: u32) -> AttemptId {
@@ -30,7 +32,7 @@ fn reduce(index: u32, number: u32) -> AttemptId {
 
 fn launched(commands: &[Command]) -> Vec<AttemptId> {
     let launch = |command: &Command| match command {
-        Command::Launch(task) => Some(task.attempt),
+        Command::Launch(task, _) => Some(task.attempt),
         _ => None,
     };
     commands.iter().filter_map(launch).collect()
@@ -43,7 +45,8 @@ impl Rig {
 
     fn tick(&mut self, seconds: u64) -> Vec<Command> {
         self.now += Duration::from_secs(seconds);
-        self.send(Signal::Tick)
+        let signal = self.joining.take().map_or(Signal::Tick, Signal::Joined);
+        self.send(signal)
     }
 
     /// Ends an attempt that wrote files and read one record.
@@ -78,7 +81,8 @@ fn reducers_read_the_winning_maps_in_input_order() {
     assert!(rig.succeed(map(2, 0)).contains(&Command::Keep(map(2, 0))));
     let work = Work::Reduce([map(2, 0), map(1, 1), map(0, 0)].into());
     assert!(
-        rig.succeed(map(0, 0)).contains(&Command::Launch(Task { attempt: reduce(0, 0), work }))
+        rig.succeed(map(0, 0))
+            .contains(&Command::Launch(Task { attempt: reduce(0, 0), work }, MachineId(0)))
     );
     rig.send(Signal::Ended(reduce(0, 0), Outcome::default()));
     let (counters, failure) = rig.finish();

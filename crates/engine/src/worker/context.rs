@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 
 use super::folders::Folders;
 use super::{Child, Control, Log, Resident, Worker};
-use crate::{AttemptId, Brief, Counter, Counters, Failure, Job, Outcome, Phase, Result};
+use crate::{AttemptId, Brief, Counter, Counters, Failure, Job, Outcome, Phase, Published, Result};
 
 /// Counters are for totals. This many mean that a program is counting by key.
 const MAX_COUNTERS: usize = 10_000;
@@ -198,6 +198,10 @@ impl<'a> Context<'a> {
     /// Adds to what the engine has measured. To [`count`](Self::count) the same counter replaces that.
     pub fn add(&self, counter: Counter, amount: u64) {
         self.measured.lock().add(counter, amount as i64);
+    }
+
+    pub(super) fn note_published(&self, published: Option<Published>) {
+        self.outcome.lock().published = published;
     }
 
     pub(super) fn note_largest_group(&self, tally: &Tally) {

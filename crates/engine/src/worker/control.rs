@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::{Cause, Result};
+use crate::{Cause, Failure, Result};
 
 /// Shared between an attempt and its executor.
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub struct Control {
     /// The bits of an `f32`.
     progress: AtomicU32,
     groups: Mutex<Vec<Pid>>,
+    culprit: Mutex<Option<Failure>>,
 }
 
 impl Control {
@@ -30,7 +31,16 @@ impl Control {
         self.alive.swap(false, Relaxed).then(|| f32::from_bits(self.progress.load(Relaxed)))
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    /// Makes `failure` the attempt's, whatever its program makes of input that breaks off.
+    pub(crate) fn blame(&self, failure: Failure) {
+        self.culprit.lock().get_or_insert(failure);
+    }
+
+    pub(crate) fn culprit(&self) -> Option<Failure> {
+        self.culprit.lock().clone()
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         self.alive.store(true, Relaxed);
         if self.killed.load(Relaxed) { Err(Cause::Killed.into()) } else { Ok(()) }
     }
@@ -44,7 +54,7 @@ impl Control {
         self.orphaned.load(Relaxed)
     }
 
-    pub(super) fn set_progress(&self, share: f32) {
+    pub(crate) fn set_progress(&self, share: f32) {
         self.progress.fetch_max(share.clamp(0.0, 1.0).to_bits(), Relaxed);
     }
 

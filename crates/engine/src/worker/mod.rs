@@ -36,18 +36,9 @@ pub use self::skip::Shown;
 pub(crate) use self::skip::too_many;
 pub use self::sorted::Sorted;
 use crate::{
-    AttemptId, Brief, Catalog, Counter, Failure, MapInput, Mapper, Outcome, Phase, Reducer, Result,
-    Role, Setup, Skip, Task, TaskId, Work,
+    AttemptId, Brief, Catalog, Counter, Exchange, Failure, MapInput, Mapper, Outcome, Phase,
+    Reducer, Result, Role, Setup, Skip, Task, TaskId, Work,
 };
-
-/// Carries the maps' output to the reducers.
-pub trait Exchange: Sync {
-    /// Takes the runs of a map that succeeded.
-    fn publish(&self, map: AttemptId, runs: Vec<Run>) -> Result<()>;
-
-    /// One partition of what these maps published, in their order.
-    fn fetch(&self, maps: &[AttemptId], partition: u32) -> Result<Vec<Segment<'_>>>;
-}
 
 /// What the attempts of one job share on one machine: its programs, files and memory.
 pub struct Worker {
@@ -95,12 +86,27 @@ impl Worker {
         self.slots
     }
 
+    pub(crate) fn brief(&self) -> &Brief {
+        &self.brief
+    }
+
+    pub(crate) fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    pub(crate) fn space(&self) -> &Arc<Space> {
+        &self.space
+    }
+
     /// Runs an attempt to its end on this thread. `control` follows and kills it from another.
     pub fn run(&self, task: &Task, exchange: &dyn Exchange, control: &Control) -> Outcome {
         let outcome = self.run_part(task, None, exchange, control);
         match self.brief.job.policy.of(task.attempt.task.phase).skip {
-            Some(Skip::PerTask(limit) | Skip::PerJob(limit)) if outcome.failure.is_some() => {
-                self.skip(task, limit, exchange, control, outcome)
+            Some(Skip::PerTask(limit) | Skip::PerJob(limit))
+                if outcome.failure.is_some() && !matches!(task.work, Work::Merge(_)) =>
+            {
+                let outcome = self.skip(task, limit, exchange, control, outcome);
+                Outcome { failure: control.culprit().or(outcome.failure), ..outcome }
             }
             _ => outcome,
         }
@@ -117,9 +123,10 @@ impl Worker {
         let context = Context::new(self, task.attempt, control);
         let result = without_panic(|| match &task.work {
             Work::Map(input) => self.map(&context, input, selection, exchange),
+            Work::Merge(maps) => exchange.merge(task.attempt, maps, control),
             Work::Reduce(maps) => self.reduce(&context, maps, selection, exchange),
         });
-        context.finish(result)
+        context.finish(control.culprit().map_or(result, Err))
     }
 
     fn map(
@@ -154,7 +161,8 @@ impl Worker {
         task.add(Counter::MAP_OUTPUT_MATERIALIZED_BYTES, runs.iter().map(Run::size).sum());
         task.add(Counter::SPILLED_BYTES, spilled.map(Run::size).sum());
         task.check()?;
-        exchange.publish(task.attempt(), runs)
+        task.note_published(exchange.publish(task.attempt(), runs, task.control())?);
+        Ok(())
     }
 
     /// The combiner's output is sorted and partitioned afresh, so it may even change keys.
@@ -176,7 +184,7 @@ impl Worker {
     ) -> Result<()> {
         let reducer = self.reducer.as_ref().expect("a job with reduce tasks has a reducer");
         let selected;
-        let mut segments = exchange.fetch(maps, task.attempt().task.index)?;
+        let mut segments = exchange.fetch(maps, task.attempt().task.index, task.control())?;
         let shuffled = segments.iter().map(Segment::size).sum();
         if let Some(selection) = selection {
             selected = self.select_keys(segments, selection, task.control())?;
@@ -189,7 +197,11 @@ impl Worker {
         task.add(Counter::REDUCE_SHUFFLE_BYTES, shuffled);
         task.add(Counter::REDUCE_INPUT_RECORDS, input.tally().records);
         task.add(Counter::REDUCE_OUTPUT_RECORDS, output.records());
-        task.add(Counter::SHUFFLED_MAPS, maps.len() as u64);
+        let are_merged = maps.first().is_some_and(|first| first.task.phase == Phase::Merge);
+        task.add(
+            Counter::SHUFFLED_MAPS,
+            if are_merged { self.brief.map_count } else { maps.len() } as u64,
+        );
         task.note_largest_group(input.tally());
         output.finish().map(drop)
     }

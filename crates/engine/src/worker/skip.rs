@@ -10,9 +10,10 @@ use howdah_formats::{DataType, FileRange, Schema};
 use howdah_shuffle::{Run, Segment};
 use howdah_storage::{Error as StorageError, SKIPPED_FOLDER, StagedOutput};
 
-use super::{Context, Control, Exchange, Records, Selection, Worker};
+use super::{Context, Control, Records, Selection, Worker};
 use crate::{
-    AttemptId, Cause, Counter, Culprit, Failure, Outcome, Phase, Result, Task, Work, narrow,
+    AttemptId, Cause, Counter, Culprit, Exchange, Failure, Outcome, Phase, Published, Result, Task,
+    Work, narrow,
 };
 
 /// One record of a task's input, as people are shown it.
@@ -51,12 +52,17 @@ impl Shown<'_> {
 struct Discarding<'a>(&'a dyn Exchange);
 
 impl Exchange for Discarding<'_> {
-    fn publish(&self, _: AttemptId, _: Vec<Run>) -> Result<()> {
-        Ok(())
+    fn publish(&self, _: AttemptId, _: Vec<Run>, _: &Control) -> Result<Option<Published>> {
+        Ok(None)
     }
 
-    fn fetch(&self, maps: &[AttemptId], partition: u32) -> Result<Vec<Segment<'_>>> {
-        self.0.fetch(maps, partition)
+    fn fetch<'a>(
+        &'a self,
+        sources: &[AttemptId],
+        partition: u32,
+        control: &'a Control,
+    ) -> Result<Vec<Segment<'a>>> {
+        self.0.fetch(sources, partition, control)
     }
 }
 
@@ -100,8 +106,9 @@ impl Worker {
                     })
                 })?;
             }
+            Work::Merge(_) => {}
             Work::Reduce(maps) => {
-                let segments = exchange.fetch(maps, task.attempt.task.index)?;
+                let segments = exchange.fetch(maps, task.attempt.task.index, control)?;
                 let schema = &self.brief.job.map_schema;
                 self.read_keys(segments, selection, control, |entry| {
                     number = if entry.starts_group { advance() } else { number };
@@ -194,7 +201,7 @@ impl Worker {
         // Maps are numbered by size, but these names are to sort in input order.
         let number = match &task.work {
             Work::Map(input) => input.position,
-            Work::Reduce(_) => task.attempt.task.index,
+            Work::Merge(_) | Work::Reduce(_) => task.attempt.task.index,
         };
         let folder = StagedOutput::attempt_dir(staging, &task.attempt.name(self.brief.id));
         let folder = folder.join(SKIPPED_FOLDER);

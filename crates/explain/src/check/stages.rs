@@ -184,7 +184,9 @@ impl<'a> Stages<'a> {
         let read = || {
             let space = Space::new(self.job.resources.memory(), 1, self.job.resources.scratch());
             let layout = self.job.undivided_layout();
-            let mut merge = Merge::new(&space, &layout, outputs.fetch(&[MAP], 0)?, &|| true)?;
+            let control = Control::default();
+            let mut merge =
+                Merge::new(&space, &layout, outputs.fetch(&[MAP], 0, &control)?, &|| true)?;
             let mut records = Pairs::new();
             while let Some(entry) = merge.next_entry()? {
                 (0..entry.count).for_each(|_| records.push(entry.key, entry.value));

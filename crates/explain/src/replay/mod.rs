@@ -43,6 +43,7 @@ pub fn replay(id: Option<JobId>, catalog: &Catalog, out: &mut dyn Write) -> Resu
             let map = plan.maps.get(failed.id.task.index as usize);
             Work::Map(map.ok_or(Error::NoFailedTask(recorded.id()))?.clone())
         }
+        Phase::Merge => return Err(Error::NoFailedTask(recorded.id())),
         Phase::Reduce => {
             writeln!(out, "Its input is gone, so the maps run again first.")?;
             Work::Reduce(run_maps(&plan, &attempts, catalog, &outputs)?.into())
@@ -87,6 +88,8 @@ fn run_maps(
         })
         .collect();
     maps.sort_by_key(|(map, _)| map.position);
+    // A map whose output was lost has succeeded twice.
+    maps.dedup_by_key(|(map, _)| map.position);
     let run = |share: &[(&howdah_engine::MapInput, AttemptId)]| {
         share.iter().find_map(|&(map, attempt)| {
             let task = Task { attempt, work: Work::Map(map.clone()) };

@@ -41,7 +41,10 @@ fn map(recorder: &mut Recorder, index: u32, log: &str, failure: Option<Failure>)
     let verdict = if failure.is_some() { Verdict::Failed } else { Verdict::Succeeded };
     let mut outcome = Outcome { failure, log: log.to_owned(), ..Outcome::default() };
     outcome.counters.add(SEEN, 1);
-    recorder.observe(Duration::from_millis(1), &Event::AttemptStarted { attempt });
+    recorder.observe(
+        Duration::from_millis(1),
+        &Event::AttemptStarted { attempt, host: "localhost".to_owned(), slot: 0 },
+    );
     recorder.observe(Duration::from_millis(2), &Event::AttemptEnded { attempt, verdict, outcome });
 }
 
