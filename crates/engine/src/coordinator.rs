@@ -182,8 +182,14 @@ impl Coordinator {
         let running = Running { place, started, last_alive, progress: 0.0, killed: None };
         self.running.insert(attempt, running);
         let (host, slot) = (self.machines.name(place.host).to_owned(), place.slot);
+        let speculative = self.stages[phase][index].contenders.len() > 1;
         self.commands.push(Command::Launch(Task { attempt, work }, place.machine));
-        self.commands.push(Command::Publish(Event::AttemptStarted { attempt, host, slot }));
+        self.commands.push(Command::Publish(Event::AttemptStarted {
+            attempt,
+            host,
+            slot,
+            speculative,
+        }));
     }
 
     fn stop(&mut self, failure: Failure) {

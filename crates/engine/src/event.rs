@@ -20,6 +20,9 @@ pub enum Event {
         /// Which of the job's slots on that node it has, from 0.
         #[serde(default)]
         slot: u32,
+        /// Whether it is a duplicate of a slow attempt that still runs.
+        #[serde(default)]
+        speculative: bool,
     },
     /// An attempt is over.
     AttemptEnded {

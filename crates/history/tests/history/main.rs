@@ -43,7 +43,12 @@ fn map(recorder: &mut Recorder, index: u32, log: &str, failure: Option<Failure>)
     outcome.counters.add(SEEN, 1);
     recorder.observe(
         Duration::from_millis(1),
-        &Event::AttemptStarted { attempt, host: "localhost".to_owned(), slot: 0 },
+        &Event::AttemptStarted {
+            attempt,
+            host: "localhost".to_owned(),
+            slot: 0,
+            speculative: false,
+        },
     );
     recorder.observe(Duration::from_millis(2), &Event::AttemptEnded { attempt, verdict, outcome });
 }
