@@ -41,7 +41,7 @@ impl Example {
     pub fn execute(self) -> anyhow::Result<u8> {
         let example = howdah_examples::Example::named(&self.name)
             .ok_or_else(|| anyhow!("there is no example called {}", self.name))?;
-        let mut settings = Settings::site_storage()?;
+        let mut settings = Settings::site_services()?;
         self.settings.iter().for_each(|(name, value)| settings.set(name, value));
         settings.expand()?;
         let runner = howdah_examples::jobs().start().with_settings(settings).with_engine(submit);

@@ -133,7 +133,7 @@ impl Run {
 
     /// The job that the flags ask for. Without `-o` it writes to `printed`.
     fn describe(&self, scratch: &Scratch, printed: &Path) -> anyhow::Result<Job> {
-        let mut settings = Settings::site_storage()?;
+        let mut settings = Settings::site_services()?;
         self.settings.iter().for_each(|(name, value)| settings.set(name, value));
         if self.output.is_none() {
             // A result that is printed and deleted need not survive a power cut.

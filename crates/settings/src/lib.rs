@@ -31,6 +31,7 @@ pub use environment::{is_secret, user_name};
 pub use error::{Error, Result};
 pub use names::{Setting, Stance, closest, lookup};
 pub use table::TABLE;
+pub use xml::default_conf_dir;
 
 /// The settings that the user gave, from all sources.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -312,14 +312,22 @@ pub static TABLE: &[Setting] = table! {
         Honoured "howdah.fsync" [] = "true"
             "With `false`, a job does not wait for its local output to reach the disk";
         Honoured "howdah.slots" [] = ""
-            "How many tasks run at once; one for each core if unset";
-        NoEffect "mapreduce.framework.name" [] = ""
-            "Where Hadoop runs the job";
+            "How many tasks run at once: one for each core if unset, or on a cluster one in each container";
+        Honoured "mapreduce.framework.name" [] = ""
+            "Where the job runs: `local` if unset, `yarn` or `slurm`";
+        Honoured "howdah.staging.dir" [] = ""
+            "A folder that all nodes share, for a job's files and its shuffle";
+        Honoured "howdah.cluster.address" [] = ""
+            "The `HOST` or `HOST:PORT` on which the client listens for the nodes";
+        Honoured "howdah.cluster.timeout" [] = ""
+            "Milliseconds of silence after which a node or the client counts as lost; 60000 if unset";
+        Honoured "howdah.slurm.tasks" [] = ""
+            "How many tasks a Slurm allocation has room for; what is free, up to 64, if unset";
         NoEffect "mapreduce.jobtracker.address" ["mapred.job.tracker"] = ""
             "Hadoop 1's job tracker";
-        NoEffect "mapreduce.job.queuename" ["mapred.job.queue.name"] = "default"
-            "The job's queue; every name is accepted";
-        NoEffect "mapreduce.job.priority" ["mapred.job.priority"] = ""
+        Honoured "mapreduce.job.queuename" ["mapred.job.queue.name"] = "default"
+            "The job's queue or partition; on one machine every name is accepted";
+        Honoured "mapreduce.job.priority" ["mapred.job.priority"] = ""
             "The job's priority in its queue";
         Honoured "mapreduce.job.running.map.limit" [] = ""
             "The most maps that run at once";
@@ -327,14 +335,14 @@ pub static TABLE: &[Setting] = table! {
             "The most reducers that run at once";
         NoEffect "mapreduce.job.tags" [] = ""
             "Labels to find the job by";
-        NoEffect "mapreduce.map.memory.mb" ["mapred.job.map.memory.mb"] = ""
-            "The memory of a map's container";
-        NoEffect "mapreduce.reduce.memory.mb" ["mapred.job.reduce.memory.mb"] = ""
-            "The memory of a reducer's container";
-        NoEffect "mapreduce.map.cpu.vcores" [] = ""
-            "The cores of a map's container";
-        NoEffect "mapreduce.reduce.cpu.vcores" [] = ""
-            "The cores of a reducer's container";
+        Honoured "mapreduce.map.memory.mb" ["mapred.job.map.memory.mb"] = ""
+            "The megabytes that a map needs on a cluster";
+        Honoured "mapreduce.reduce.memory.mb" ["mapred.job.reduce.memory.mb"] = ""
+            "The same for a reducer";
+        Honoured "mapreduce.map.cpu.vcores" [] = ""
+            "The cores that a map needs on a cluster";
+        Honoured "mapreduce.reduce.cpu.vcores" [] = ""
+            "The same for a reducer";
         Honoured "mapred.child.java.opts" [] = ""
             "Options for each task's JVM";
         Honoured "mapreduce.map.java.opts" ["mapred.map.child.java.opts"] = ""

@@ -13,6 +13,26 @@ use crate::{Error, Result, Settings, names};
 /// A site's files, in rising order of precedence.
 const SITE_FILES: [&str; 5] =
     ["hadoop-site.xml", "core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml"];
+/// How the names start of the settings that say where data lies and where jobs run.
+const SERVICES: &[&str] = &[
+    "dfs.",
+    "fs.",
+    "hadoop.rpc.",
+    "hadoop.security.",
+    "howdah.cluster.",
+    "howdah.slurm.",
+    "howdah.staging.",
+    "howdah.yarn.",
+    "ipc.",
+    "mapreduce.framework.name",
+    "mapreduce.job.priority",
+    "mapreduce.job.queuename",
+    "mapreduce.map.cpu.vcores",
+    "mapreduce.map.memory.mb",
+    "mapreduce.reduce.cpu.vcores",
+    "mapreduce.reduce.memory.mb",
+    "yarn.",
+];
 const MAX_INCLUDE_DEPTH: usize = 16;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -32,13 +52,13 @@ impl Settings {
         files.filter(|file| file.exists()).try_for_each(|file| self.load_xml(file))
     }
 
-    /// What the site's files say about reaching its storage, and none of what they say about jobs.
-    pub fn site_storage() -> Result<Self> {
-        const PREFIXES: [&str; 5] = ["dfs.", "fs.", "hadoop.rpc.", "hadoop.security.", "ipc."];
+    /// What the site's files say about its storage and its scheduler, and nothing that would change
+    /// a job's result.
+    pub fn site_services() -> Result<Self> {
         let mut site = Self::default();
         site.load_site(None)?;
         site.expand()?;
-        site.values.retain(|name, _| PREFIXES.iter().any(|prefix| name.starts_with(prefix)));
+        site.values.retain(|name, _| SERVICES.iter().any(|prefix| name.starts_with(prefix)));
         // These would change how input is split.
         site.unset("dfs.blocksize");
         site.unset("fs.local.block.size");
@@ -137,7 +157,8 @@ fn unreadable(path: &Path, reason: impl fmt::Display) -> Error {
     Error::File { path: path.to_owned(), reason: reason.to_string() }
 }
 
-fn default_conf_dir() -> Option<PathBuf> {
+/// The folder of the site's files, unless a command line names another.
+pub fn default_conf_dir() -> Option<PathBuf> {
     let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     folder("HADOOP_CONF_DIR")
         .or_else(|| Some(folder("HADOOP_HOME").or_else(called_from)?.join("etc/hadoop")))
