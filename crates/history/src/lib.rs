@@ -1,6 +1,6 @@
 //! The stored descriptions, events and logs of past and running jobs.
 //!
-//! Every front door submits its jobs through [`run`] or [`run_on`], which add a [`Recorder`] to
+//! Every front door submits its jobs through [`run`] or [`recorded`], which add a [`Recorder`] to
 //! the job's observers. A [`History`] finds what was recorded, and a [`RecordedJob`] reads one job,
 //! even while another process is still running it.
 //!
@@ -15,7 +15,7 @@ mod mask;
 mod plan;
 mod recorder;
 
-use howdah_engine::{Catalog, Job, Launcher, Observer, Summary};
+use howdah_engine::{Catalog, Job, Observer, Summary};
 
 pub use error::{Error, Result};
 pub use format::{Header, State};
@@ -33,17 +33,8 @@ pub fn run(
     recorded(observers, |observers| howdah_engine::run(job, catalog, observers))
 }
 
-/// Like [`run`], on the executor that `launcher` starts.
-pub fn run_on(
-    launcher: &Launcher,
-    job: Job,
-    catalog: &Catalog,
-    observers: &mut [&mut dyn Observer],
-) -> Result<Summary, howdah_engine::Error> {
-    recorded(observers, |observers| howdah_engine::run_on(launcher, job, catalog, observers))
-}
-
-fn recorded<T>(
+/// Calls `run`, which runs a job, with the `others` and an observer that records it.
+pub fn recorded<T>(
     others: &mut [&mut dyn Observer],
     run: impl FnOnce(&mut [&mut dyn Observer]) -> T,
 ) -> T {

@@ -86,6 +86,8 @@ const DEFAULTS: [(&str, &[(&str, &str)]); 3] = [
 #[derive(Debug)]
 pub(crate) struct Bridge {
     folder: PathBuf,
+    /// Whether it came from a client, and lasts too briefly to be worth a class archive.
+    is_shipped: bool,
 }
 
 impl Bridge {
@@ -97,12 +99,28 @@ impl Bridge {
             Some(folder) => folder,
             None => howdah_storage::home()?.join("java").join(name),
         };
-        let bridge = Bridge { folder };
+        let bridge = Bridge { folder, is_shipped: false };
         make_once(&bridge.jar(), |scratch, jar| {
             let resources = resources(jars).map_err(Error::at(jar))?;
             compile(jdk, jars.files(), SOURCES, &resources, scratch, jar)
         })?;
         Ok(bridge)
+    }
+
+    /// Finds it only if it has been compiled.
+    pub fn compiled(jdk: &Jdk, jars: &Jars) -> Option<Bridge> {
+        let name = fingerprint(jdk, jars).ok()?;
+        let beside = jars.own_folder().map(|folder| folder.join(".howdah"));
+        let places = beside.into_iter().chain(howdah_storage::home().map(|home| home.join("java")));
+        let mut bridges =
+            places.map(|place| Bridge { folder: place.join(&name), is_shipped: false });
+        bridges.find(|bridge| bridge.jar().exists())
+    }
+
+    /// The one that a client has shipped into `folder`, if it has.
+    pub fn shipped(folder: &Path) -> Option<Bridge> {
+        let bridge = Bridge { folder: folder.to_owned(), is_shipped: true };
+        bridge.jar().exists().then_some(bridge)
     }
 
     /// What comes first on the class path.
@@ -120,7 +138,7 @@ impl Bridge {
     /// An archive of the classes that jobs load, which halves the time that a JVM takes to start.
     /// `None` if this JVM cannot make one.
     pub fn class_archive(&self, jdk: &Jdk, jars: &Jars) -> Option<PathBuf> {
-        let path = self.folder.join("classes.jsa");
+        let path = (!self.is_shipped).then(|| self.folder.join("classes.jsa"))?;
         let train = |scratch: &Path, archive: &Path| {
             let class_path = join([self.jar()].iter().chain(jars.files()))?;
             let mut java = jdk.java();

@@ -40,6 +40,11 @@ impl Jars {
         Ok(jars)
     }
 
+    /// Those that a client has shipped into `folder`.
+    pub(crate) fn shipped(folder: &Path) -> Jars {
+        Jars { folder: None, files: jars_in(folder) }
+    }
+
     /// The folder that `howdah setup java` fills.
     pub fn folder() -> Result<PathBuf> {
         variable(VARIABLE).map_or_else(|| Ok(howdah_storage::home()?.join("jars")), Ok)

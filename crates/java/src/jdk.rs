@@ -20,10 +20,15 @@ impl Jdk {
     /// Tutorials leave `JAVA_HOME` at a Java 8 that is gone or too old, so one that will not do
     /// gives way to `PATH`.
     pub fn find() -> Result<Jdk> {
+        Jdk::with("javac")
+    }
+
+    /// Like [`find`](Self::find), for an installation that has this program.
+    pub fn with(program: &str) -> Result<Jdk> {
         let path = env::var_os("PATH").unwrap_or_default();
         let folders = variable("JAVA_HOME").map(|home| home.join("bin")).into_iter();
-        let compilers = folders.chain(env::split_paths(&path)).map(|bin| bin.join("javac"));
-        let mut problem = "there is no javac in JAVA_HOME or on PATH".to_owned();
+        let compilers = folders.chain(env::split_paths(&path)).map(|bin| bin.join(program));
+        let mut problem = format!("there is no {program} in JAVA_HOME or on PATH");
         for compiler in compilers.filter_map(|compiler| compiler.canonicalize().ok()) {
             let bin = compiler.parent().unwrap_or(&compiler).to_owned();
             match version(&bin).filter(|&version| version < LEAST_VERSION) {

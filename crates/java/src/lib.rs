@@ -34,7 +34,7 @@ pub use driver::serve;
 pub use error::{Error, Result};
 pub use helper::{Helper, Message};
 pub use jars::Jars;
-pub use runtime::{Runtime, has_class};
+pub use runtime::{Runtime, SHIPPED, has_class};
 pub use setup::setup;
 pub use task::catalog;
 

@@ -12,9 +12,12 @@ use howdah_storage::{Location, Storage, Volume};
 
 use crate::bridge::{Bridge, hash, make_once, option};
 use crate::channel::Frame;
-use crate::jars::{Jars, jars_in, join};
+use crate::jars::{Jars, jars_in, join, variable};
 use crate::jdk::Jdk;
 use crate::{Error, Result};
+
+/// On a node, the variable that names the job's folder with the client's [files](Runtime::files).
+pub const SHIPPED: &str = "HOWDAH_SHIPPED";
 
 /// The JVM's own thresholds suit a server with idle cores. Here the compiler competes with the
 /// tasks, and what is hot is called millions of times, so it can wait to be sure.
@@ -55,8 +58,14 @@ pub struct Runtime {
 impl Runtime {
     /// Finds all three, and compiles the bridge if this is its first use.
     pub fn new(settings: &Settings) -> Result<Runtime> {
-        let (jdk, jars) = (Jdk::find()?, Jars::find(&[])?);
-        let bridge = Bridge::get(&jdk, &jars)?;
+        let (jdk, jars, bridge) = match on_node() {
+            Some(parts) => parts?,
+            None => {
+                let (jdk, jars) = (Jdk::find()?, Jars::find(&[])?);
+                let bridge = Bridge::get(&jdk, &jars)?;
+                (jdk, jars, bridge)
+            }
+        };
         let site = settings.site_folder().filter(|folder| folder.is_dir());
         let site = site.and_then(|folder| std::path::absolute(folder).ok());
         let folders = [own_facts()?].into_iter().chain(site).collect();
@@ -64,6 +73,14 @@ impl Runtime {
         let host = default.strip_prefix("hdfs://").and_then(|rest| rest.split('/').next());
         let has_cluster = host.is_some_and(|host| !host.is_empty());
         Ok(Runtime { jdk, jars, bridge, folders, has_cluster })
+    }
+
+    /// The files that a node needs in the folder [`SHIPPED`] to run tasks. No two have one name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = [&[self.bridge.jar()], self.jars.files()].concat();
+        let mut names = std::collections::BTreeSet::new();
+        files.retain(|file| names.insert(file.file_name().map(ToOwned::to_owned)));
+        files
     }
 
     /// What `hadoop classpath` prints. A driver that is started on it runs its jobs on Howdah.
@@ -157,6 +174,18 @@ impl Runtime {
     }
 }
 
+/// The parts of a runtime, if this is a node of a Java job. The client's own come first where the
+/// node sees them, for the sake of their class archive.
+fn on_node() -> Option<Result<(Jdk, Jars, Bridge)>> {
+    let folder = variable(SHIPPED)?;
+    let shipped = Bridge::shipped(&folder)?;
+    let own = Jdk::find().ok().zip(Jars::find(&[]).ok()).and_then(|(jdk, jars)| {
+        let bridge = Bridge::compiled(&jdk, &jars)?;
+        Some((jdk, jars, bridge))
+    });
+    Some(own.map_or_else(|| Ok((Jdk::with("java")?, Jars::shipped(&folder), shipped)), Ok))
+}
+
 /// The user's options for a JVM on the client's machine.
 pub(crate) fn client_options() -> String {
     ["HADOOP_OPTS", "HADOOP_CLIENT_OPTS"].map(|name| env::var(name).unwrap_or_default()).join(" ")
@@ -189,7 +218,9 @@ fn own_facts() -> Result<PathBuf> {
     let program = env::current_exe().map_err(Error::at("howdah".as_ref()))?;
     let facts = [("howdah-store", store), ("howdah-program", program)];
     let name = hash(facts.iter().map(|(_, path)| path.as_os_str().as_bytes()));
-    let folder = home.join("java").join(format!("site-{name}"));
+    // A node's copy of the binary goes with the job, and so should what names it.
+    let folder =
+        variable(SHIPPED).unwrap_or_else(|| home.join("java")).join(format!("site-{name}"));
     for (name, path) in facts {
         make_once(&folder.join(name), |_, file| {
             fs::write(file, path.as_os_str().as_bytes()).map_err(Error::at(file))
