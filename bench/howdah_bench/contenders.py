@@ -192,10 +192,15 @@ def hadoop_example(name: str, arguments: str) -> Contender:
     return _hadoop("hadoop-mapreduce-examples", f"examples.ExampleDriver {name}", arguments)
 
 
+def build_jar(main: str) -> str:
+    """The command that makes job.jar from a class of bench/programs."""
+    source = shlex.quote(str(Path(__file__).parents[1] / "programs" / f"{main}.java"))
+    return f'javac -cp "$HOWDAH_HADOOP_JARS/*" -d classes {source} && jar cf job.jar -C classes .'
+
+
 def java_job(main: str, speedup: float) -> list[Contender]:
     """One jar, built from a class of bench/programs, on Howdah and on Hadoop."""
-    source = shlex.quote(str(Path(__file__).parents[1] / "programs" / f"{main}.java"))
-    build = f'javac -cp "$HOWDAH_HADOOP_JARS/*" -d classes {source} && jar cf job.jar -C classes .'
+    build = build_jar(main)
     paths = '"file://$IN" "file://$OUT"'
     hadoop = _hadoop("hadoop-client-api", f"util.RunJar job.jar {main}", paths)
     howdah = Contender(

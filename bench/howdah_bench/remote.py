@@ -5,16 +5,23 @@ from dataclasses import replace
 
 from .contenders import HOWDAH, LIMIT, Contender, Target, apache_shell, limit
 
-_FS = "howdah hadoop fs"
-_CLEAR = f'{_FS} -rm -r -f -skipTrash "$REMOTE" && {_FS} -mkdir -p "$REMOTE"'
-_PUT = f'{_CLEAR} && {_FS} -put "$IN" "$REMOTE/data"'
-_GET = f'{_FS} -get "$REMOTE/data" "$OUT"'
+FS = "howdah hadoop fs"
+CLEAR = f'{FS} -rm -r -f -skipTrash "$REMOTE" && {FS} -mkdir -p "$REMOTE"'
+_GET = f'{FS} -get "$REMOTE/data" "$OUT"'
 _NAMES = """awk -F / 'NF > 1 { print $NF }' "$OUT" > names && mv names "$OUT" """
+
+
+def put_input(source: str) -> str:
+    """The command that makes `source` the only thing in `$REMOTE`, as `data`."""
+    return f'{CLEAR} && {FS} -put {source} "$REMOTE/data"'
+
+
+_PUT = put_input('"$IN"')
 
 
 def _on(service: str, *contenders: Contender) -> list[Contender]:
     if os.environ.get("SERVICE_ROOT", "").startswith(service):
-        return [replace(each, after=f"{each.after or ':'} && {_CLEAR}") for each in contenders]
+        return [replace(each, after=f"{each.after or ':'} && {CLEAR}") for each in contenders]
     return [replace(each, skipped=f"needs scripts/with-service {service}") for each in contenders]
 
 
@@ -22,7 +29,7 @@ def _shells(
     arguments: str, speedup: float, before: str = "", reset: str = "", after: str = ""
 ) -> list[Contender]:
     """One command on HDFS, in Howdah's file shell and in Apache's."""
-    ours = Contender(HOWDAH, _FS, f"{_FS} {arguments}", Target(speedup, ("hadoop",)))
+    ours = Contender(HOWDAH, FS, f"{FS} {arguments}", Target(speedup, ("hadoop",)))
     both = (ours, apache_shell(arguments))
     return _on("hdfs", *(replace(each, before=before, reset=reset, after=after) for each in both))
 
@@ -34,7 +41,7 @@ def listing() -> list[Contender]:
 
 def put() -> list[Contender]:
     """Stores the input."""
-    return _shells('-put "file://$IN" "$REMOTE/data"', 2, reset=_CLEAR, after=_GET)
+    return _shells('-put "file://$IN" "$REMOTE/data"', 2, reset=CLEAR, after=_GET)
 
 
 def get() -> list[Contender]:
@@ -50,5 +57,5 @@ def wordcount(service: str) -> list[Contender]:
         service,
         Contender(HOWDAH, "howdah example", job.format('"$REMOTE/data"'), target, _PUT),
         Contender(LIMIT, "the job on a local file", job.format('"$IN"')),
-        limit("a plain download", f'{_FS} -cat "$REMOTE/data" > /dev/null', _PUT),
+        limit("a plain download", f'{FS} -cat "$REMOTE/data" > /dev/null', _PUT),
     )

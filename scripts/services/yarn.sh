@@ -4,6 +4,9 @@
 #
 # The queue `default` may fill the cluster, but is pre-empted down to half of it for `urgent`.
 # SERVICE_MANAGER is the URL of the resource manager's REST interface.
+#
+# Hadoop's own MapReduce runs here too if SERVICE_MAPREDUCE_JARS names a folder of its jars. Its
+# shuffle server cannot be kept to loopback.
 
 # shellcheck source=hdfs.sh
 . "$scripts/services/hdfs.sh"
@@ -26,6 +29,11 @@ start() {
         "$nm.resource.memory-mb=4096" "$nm.resource.cpu-vcores=4" \
         "$nm.disk-health-checker.enable=false" "$nm.user-home-dir=$SERVICE_DIR/home"
     mkdir "$SERVICE_DIR/home"
+    local shuffle=() service=$nm.aux-services.mapreduce_shuffle
+    [[ ! ${SERVICE_MAPREDUCE_JARS:-} ]] ||
+        shuffle=(-D "$nm.aux-services=mapreduce_shuffle" -D mapreduce.shuffle.port=0
+            -D "$service.classpath=$SERVICE_MAPREDUCE_JARS/*"
+            -D "$service.system-classes=-org.apache.hadoop.mapred.,org.apache.hadoop.,java.,org.slf4j.")
     export SERVICE_SCHEDULER=yarn SERVICE_CONF=$conf
     export SERVICE_MANAGER=http://127.0.0.1:${ports[4]}/ws/v1/cluster
     declare -f applications scheduler_jobs lose_node family restore_nodes both_have_registered \
@@ -37,7 +45,7 @@ start() {
         daemon "keeper-$node" keep_node "$node" "${yarn[@]}" nodemanager -D "$nm.hostname=$node" \
             -D "$nm.address=$node:${ports[5]}" -D "$nm.webapp.address=$node:0" \
             -D "$nm.localizer.address=$node:0" -D "$nm.local-dirs=$SERVICE_DIR/node-$node/local" \
-            -D "$nm.log-dirs=$SERVICE_DIR/node-$node/logs"
+            -D "$nm.log-dirs=$SERVICE_DIR/node-$node/logs" "${shuffle[@]}"
     done
     await both_have_registered
 }
