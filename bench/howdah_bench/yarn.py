@@ -16,7 +16,7 @@ _JVM = "-XX:+UseSerialGC -XX:CompressedClassSpaceSize=128m -XX:ReservedCodeCache
 
 
 def _hadoop(main: str, arguments: str, jar: str) -> Contender:
-    """Hadoop's defaults, but with a sort buffer that holds a split, and a client that polls often."""
+    """Hadoop with a sort buffer that holds a split, and a client that polls often."""
     options = {
         "mapreduce.application.classpath": f"${_JARS}/*",
         "yarn.app.mapreduce.am.command-opts": f"-Xmx1024m {_JVM}",
