@@ -130,7 +130,7 @@ def _key_fields(name: str, keys: str) -> Race:
 
 def _aggregate(function: str, in_awk: str) -> Race:
     mapper = quote(f"""awk '{{ print "{function}:" $1 "\\t" $2 }}'""")
-    script = quote(f'{{ {in_awk} }} END {{ for (key in n) print key "\\t" n[key] }}')
+    script = quote(f'{{ {in_awk} }} END {{ for (key in n) printf "%s\\t%.0f\\n", key, n[key] }}')
     rows = [
         _hadoop_door(f"-mapper {mapper} -reducer aggregate"),
         shell("awk", f'awk {script} "$IN" > "$OUT"'),

@@ -27,7 +27,7 @@ pub use error::{Error, Result};
 pub use input::{
     Api, FileRange, InputClass, InputFormat, Split, SplitRules, list_inputs, plan_splits,
 };
-pub use print::print_as_text;
+pub use print::{is_plain_text, print_as_text};
 pub use read::Reader;
 pub use record::java::{java_double, java_hash_bytes};
 pub use record::{Batch, DataType, Pairs, Schema, tuple_writable};

@@ -4,9 +4,7 @@ use std::io::{self, Write};
 
 use howdah_storage::{Location, Storage};
 
-use crate::read::starts_with;
 use crate::read::stored::Stored;
-use crate::read::window::Window;
 use crate::{Codec, Error, FileRange, InputFormat, Reader, Result, sequence};
 
 /// Writes a file decompressed or, if it is a SequenceFile, as lines of key, tab and value.
@@ -15,21 +13,29 @@ use crate::{Codec, Error, FileRange, InputFormat, Reader, Result, sequence};
 /// Anything else is copied. A failure of `out` is an [`Error::Write`].
 pub fn print_as_text(storage: &Storage, location: &Location, out: &mut dyn Write) -> Result<()> {
     let file = FileRange::whole(&storage.status(location)?);
-    if starts_with(storage, &file, None, sequence::has_magic)? {
+    let mut stored = Stored::new(file.clone(), None);
+    let mut window = stored.window(storage)?;
+    window.require(sequence::MAGIC_LEN).map_err(|cause| stored.error(0, cause))?;
+    if sequence::is_magic(window.bytes()) {
         return print_records(storage, &file, out);
     }
-    let is_gzip = starts_with(storage, &file, None, has_gzip_magic)?;
-    let codec = if is_gzip { Some(Codec::Gzip) } else { Codec::from_suffix(location.name()) };
-    let stored = Stored::new(file, codec);
-    let mut window = stored.window(storage)?;
-    while window.fill().map_err(|cause| stored.error(window.position(), cause))? {
+    if let codec @ Some(_) = codec_of(location.name(), window.bytes()) {
+        stored = Stored::new(file, codec);
+        window = stored.window(storage)?;
+    }
+    while window.require(1).map_err(|cause| stored.error(window.position(), cause))? {
         out.write_all(window.take(window.bytes().len())).map_err(Error::Write)?;
     }
     Ok(())
 }
 
-fn has_gzip_magic(window: &mut Window) -> io::Result<bool> {
-    Ok(window.require(2)? && window.bytes().starts_with(b"\x1f\x8b"))
+/// Whether [`print_as_text`] copies a file of this name and content as it is.
+pub fn is_plain_text(name: &str, content: &[u8]) -> bool {
+    !sequence::is_magic(content) && codec_of(name, content).is_none()
+}
+
+fn codec_of(name: &str, start: &[u8]) -> Option<Codec> {
+    if start.starts_with(b"\x1f\x8b") { Some(Codec::Gzip) } else { Codec::from_suffix(name) }
 }
 
 fn print_records(storage: &Storage, file: &FileRange, out: &mut dyn Write) -> Result<()> {

@@ -164,19 +164,6 @@ impl Storage {
     }
 }
 
-/// How many of these copies are worth making at once. Small files keep a client waiting for its
-/// server, and large ones need buffers.
-pub fn copies_at_once<'a>(copies: impl Iterator<Item = (&'a Status, &'a Location)>) -> usize {
-    const SMALL: u64 = 4 << 20;
-    let (mut is_remote, mut large) = (false, 0);
-    for (from, to) in copies {
-        is_remote |= from.location.volume().is_remote() || to.volume().is_remote();
-        large += usize::from(from.len > SMALL);
-    }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    if is_remote && large <= cores { cores.max(crate::network::REQUESTS_AT_ONCE) } else { cores }
-}
-
 /// Whether `location` is on S3, where a file appears whole or not at all as it is.
 fn is_object(location: &Location) -> bool {
     matches!(location.volume(), Volume::S3(_))

@@ -3,18 +3,20 @@
 //! Nothing leads out of the store: a [`Location`] holds no `..`, and the store follows no symbolic
 //! link. One that another program put there can be listed, moved and deleted, but not used.
 
-use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::fs::{self, DirBuilder, DirEntry, File, Metadata, Permissions};
 use std::io::{self, Seek, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, chown};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use parking_lot::RwLock;
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT};
 use rustix::io::Errno;
 
 use crate::error::At;
 use crate::{
-    Access, Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status, os, user,
+    Access, Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status, at_once,
+    calls_at_once, os, user,
 };
 
 /// How many written bytes may wait in memory before the disk is told to start on them.
@@ -22,24 +24,25 @@ const WRITE_BACK_BYTES: u64 = 8 << 20;
 
 pub(crate) enum Disk {
     /// Without `durable`, nothing waits for the disk.
-    Whole {
-        durable: bool,
-    },
+    Whole { durable: bool },
     Store {
         root: PathBuf,
+        /// If they are remembered, the last two folders that were reached through no link: a
+        /// copy or a move has two ends.
+        checked: Option<RwLock<[PathBuf; 2]>>,
     },
 }
 
 impl Disk {
     /// Opens the store under `home`, with the user's folder ready.
-    pub(crate) fn store(home: &Path, user_folder: &Location) -> Result<Self> {
+    pub(crate) fn store(home: &Path, user_folder: &Location, is_brief: bool) -> Result<Self> {
         let root = home.join("store");
         if !root.is_dir() {
             // Private, so that a file copied in is no easier to read than its original was.
             let made = DirBuilder::new().recursive(true).mode(0o700).create(&root);
             made.at(&Location::local(&root))?;
         }
-        let store = Self::Store { root };
+        let store = Self::Store { root, checked: is_brief.then(RwLock::default) };
         // A store that is read-only, or has a file in that place, is still of use.
         let _ = store.mkdirs(user_folder);
         Ok(store)
@@ -60,26 +63,61 @@ impl Disk {
 
     /// The path for a call that follows a link at `location`.
     fn target(&self, location: &Location) -> Result<PathBuf> {
-        let Self::Store { root } = self else { return Ok(location.path().into()) };
-        let mut path = root.clone();
-        for name in location.path().split_terminator('/').skip(1) {
-            path.push(name);
-            if path.is_symlink() {
-                let cause = format!("{name} is a symbolic link, which the store does not follow");
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause)).at(location);
-            }
+        let path = self.entry(location)?;
+        if matches!(self, Self::Store { .. }) && path.is_symlink() {
+            return Err(not_followed(location.name())).at(location);
         }
         Ok(path)
     }
 
     /// The path for a call that acts on a link at `location` itself.
     fn entry(&self, location: &Location) -> Result<PathBuf> {
-        match (self, location.parent()) {
-            (Self::Store { .. }, Some(parent)) => Ok(self.target(&parent)?.join(location.name())),
-            // The trailing dot lets the store's own folder be a link to a larger disk.
-            (Self::Store { root }, None) => Ok(root.join(".")),
-            (Self::Whole { .. }, _) => self.target(location),
+        let Self::Store { root, checked } = self else { return Ok(location.path().into()) };
+        // The trailing dot lets the store's own folder be a link to a larger disk.
+        let Some(parent) = location.parent() else { return Ok(root.join(".")) };
+        let path = root.join(&location.path()[1..]);
+        let is_parent =
+            |folder: &PathBuf| path.parent().map(Path::as_os_str) == Some(folder.as_os_str());
+        if checked.as_ref().is_some_and(|checked| checked.read().iter().any(is_parent)) {
+            return Ok(path);
         }
+        let (mut folder, mut exists) = (root.clone(), true);
+        for name in parent.path().split_terminator('/').skip(1) {
+            folder.push(name);
+            match folder.symlink_metadata() {
+                Ok(found) if found.is_symlink() => return Err(not_followed(name)).at(location),
+                found => exists &= found.is_ok(),
+            }
+        }
+        if let Some(checked) = checked.as_ref().filter(|_| exists) {
+            let [newer, older] = &mut *checked.write();
+            *older = std::mem::replace(newer, folder);
+        }
+        Ok(path)
+    }
+
+    /// Like [`entry`](Self::entry), for a call after which a link could be at `location`.
+    fn vacated(&self, location: &Location) -> Result<PathBuf> {
+        let path = self.entry(location)?;
+        if let Self::Store { checked: Some(checked), .. } = self {
+            let start = path.as_os_str().as_encoded_bytes();
+            let is_below = |it: &&mut PathBuf| it.as_os_str().as_encoded_bytes().starts_with(start);
+            checked.write().iter_mut().filter(is_below).for_each(PathBuf::clear);
+        }
+        Ok(path)
+    }
+
+    fn entries(&self, folder: &Location) -> Result<Vec<(String, DirEntry)>> {
+        let named = |entry: io::Result<DirEntry>| {
+            let entry = entry?;
+            let name = entry.file_name().into_string().map_err(|name| {
+                let cause = format!("the name {name:?} is not UTF-8; rename that file");
+                io::Error::new(io::ErrorKind::InvalidFilename, cause)
+            })?;
+            Ok((name, entry))
+        };
+        let entries = fs::read_dir(self.target(folder)?).at(folder)?;
+        entries.map(named).collect::<io::Result<_>>().at(folder)
     }
 
     fn describe(&self, location: Location, mut metadata: Metadata) -> Status {
@@ -109,8 +147,8 @@ impl Disk {
         to: &Location,
         call: impl FnOnce(&Path, &Path) -> io::Result<()>,
     ) -> Result<()> {
-        let source = self.entry(from)?;
-        call(&source, &self.entry(to)?).map_err(|cause| {
+        let source = self.vacated(from)?;
+        call(&source, &self.vacated(to)?).map_err(|cause| {
             Error::io(if source.symlink_metadata().is_ok() { to } else { from }, cause)
         })
     }
@@ -123,26 +161,37 @@ impl FileSystem for Disk {
     }
 
     fn list(&self, folder: &Location) -> Result<Vec<Status>> {
-        let mut found = Vec::new();
-        for entry in fs::read_dir(self.target(folder)?).at(folder)? {
-            let entry = entry.at(folder)?;
-            let name = entry.file_name().into_string().map_err(|name| {
-                let cause = format!("the name {name:?} is not UTF-8; rename that file");
-                Error::io(folder, io::Error::new(io::ErrorKind::InvalidFilename, cause))
-            })?;
-            let location = folder.join(&name);
-            match entry.metadata() {
+        let entries = self.entries(folder)?;
+        let threads = calls_at_once(folder.volume(), entries.len());
+        let all_metadata = at_once(&entries, threads, |(_, entry)| entry.metadata());
+        let mut found = Vec::with_capacity(entries.len());
+        for ((name, _), metadata) in entries.iter().zip(all_metadata) {
+            let location = folder.join(name);
+            match metadata {
                 Ok(metadata) => found.push(self.describe(location, metadata)),
                 Err(gone) if gone.kind() == io::ErrorKind::NotFound => {}
                 Err(cause) => return Err(Error::io(&location, cause)),
             }
         }
-        found.sort_unstable_by(|a, b| a.location.cmp(&b.location));
+        found.sort_unstable_by(|a, b| a.location.path().cmp(b.location.path()));
         Ok(found)
     }
 
+    fn names(&self, folder: &Location) -> Result<Vec<(String, bool)>> {
+        let is_folder = |entry: DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let entries = self.entries(folder)?.into_iter();
+        let mut names: Vec<_> = entries.map(|(name, entry)| (name, is_folder(entry))).collect();
+        names.sort_unstable();
+        Ok(names)
+    }
+
     fn open(&self, file: &Location) -> Result<Box<dyn Source>> {
-        Ok(Box::new(File::open(self.target(file)?).at(file)?))
+        let flags = if matches!(self, Self::Store { .. }) { libc::O_NOFOLLOW } else { 0 };
+        match File::options().read(true).custom_flags(flags).open(self.entry(file)?) {
+            Ok(opened) => Ok(Box::new(opened)),
+            // For a link, this has the better message.
+            Err(cause) => self.target(file).and(Err(Error::io(file, cause))),
+        }
     }
 
     fn create(&self, file: &Location) -> Result<Box<dyn Sink>> {
@@ -179,7 +228,7 @@ impl FileSystem for Disk {
     }
 
     fn delete(&self, location: &Location) -> Result<()> {
-        let path = self.entry(location)?;
+        let path = self.vacated(location)?;
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound && path.is_dir() => {
                 fs::remove_dir_all(&path).at(location)
@@ -189,7 +238,7 @@ impl FileSystem for Disk {
     }
 
     fn delete_empty(&self, folder: &Location) -> Result<()> {
-        fs::remove_dir(self.entry(folder)?).at(folder)
+        fs::remove_dir(self.vacated(folder)?).at(folder)
     }
 
     fn change(&self, location: &Location, change: Change<'_>) -> Result<()> {
@@ -244,6 +293,11 @@ impl FileSystem for Disk {
     fn local_path(&self, location: &Location) -> Option<PathBuf> {
         self.target(location).ok()
     }
+}
+
+fn not_followed(name: &str) -> io::Error {
+    let cause = format!("{name} is a symbolic link, which the store does not follow");
+    io::Error::new(io::ErrorKind::PermissionDenied, cause)
 }
 
 fn set_times(

@@ -116,6 +116,13 @@ pub trait FileSystem: Any + Send + Sync {
     /// Describes what a folder holds, sorted by name.
     fn list(&self, folder: &Location) -> Result<Vec<Status>>;
 
+    /// The names in a folder, sorted, each with whether it is a folder and no link. This may cost
+    /// much less than a [`list`](Self::list).
+    fn names(&self, folder: &Location) -> Result<Vec<(String, bool)>> {
+        let name = |it: Status| (it.location.name().to_owned(), it.is_dir && !it.is_link);
+        Ok(self.list(folder)?.into_iter().map(name).collect())
+    }
+
     /// Opens a file for reading.
     fn open(&self, file: &Location) -> Result<Box<dyn Source>>;
 

@@ -28,6 +28,7 @@ pub struct Storage(Arc<Volumes>);
 struct Volumes {
     settings: Settings,
     home: Option<PathBuf>,
+    is_brief: bool,
     /// Opened on first use, so that a job on local files makes no store and starts no client.
     open: ReentrantMutex<RefCell<FileSystems>>,
 }
@@ -37,16 +38,27 @@ type FileSystems = BTreeMap<Volume, Arc<dyn FileSystem>>;
 impl Storage {
     /// The storage that `settings` describe. Nothing is opened until it is used.
     pub fn new(settings: &Settings) -> Self {
-        Self::build(settings, crate::home().ok())
+        Self::build(settings, crate::home().ok(), false)
+    }
+
+    /// The same storage, for one short command. The store then looks for links on the way
+    /// to a folder once, and not for each file in it.
+    pub fn brief(&self) -> Self {
+        Self::build(&self.0.settings, self.0.home.clone(), true)
     }
 
     /// Like [`new`](Self::new), with the store under `home` and not in the user's data folder.
     pub fn with_home(settings: &Settings, home: impl Into<PathBuf>) -> Self {
-        Self::build(settings, Some(home.into()))
+        Self::build(settings, Some(home.into()), false)
     }
 
-    fn build(settings: &Settings, home: Option<PathBuf>) -> Self {
-        Self(Arc::new(Volumes { settings: settings.clone(), home, open: Default::default() }))
+    fn build(settings: &Settings, home: Option<PathBuf>, is_brief: bool) -> Self {
+        Self(Arc::new(Volumes {
+            settings: settings.clone(),
+            home,
+            is_brief,
+            open: Default::default(),
+        }))
     }
 
     /// The value of `fs.defaultFS`, if the user set one.
@@ -68,7 +80,7 @@ impl Storage {
             }
             Volume::Store => {
                 let home = self.0.home.as_ref().ok_or(Error::NoHome)?;
-                Arc::new(Disk::store(home, &self.user_folder(volume))?)
+                Arc::new(Disk::store(home, &self.user_folder(volume), self.0.is_brief)?)
             }
             Volume::Hdfs(authority) => Arc::new(Hdfs::new(authority, settings).at(location)?),
             Volume::S3(bucket) => Arc::new(S3::new(bucket, settings).at(location)?),
@@ -116,6 +128,11 @@ impl Storage {
     /// Describes what a folder holds, sorted by name.
     pub fn list(&self, folder: &Location) -> Result<Vec<Status>> {
         self.file_system(folder)?.list(folder)
+    }
+
+    /// The names in a folder, sorted, each with whether it is a folder and no link.
+    pub fn names(&self, folder: &Location) -> Result<Vec<(String, bool)>> {
+        self.file_system(folder)?.names(folder)
     }
 
     /// Opens a file for reading.

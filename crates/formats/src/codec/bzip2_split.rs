@@ -17,6 +17,17 @@ const STREAM_HEADER: &[u8; 4] = b"BZh9";
 /// No block is longer, so the search for a mark in damaged data ends.
 const MAX_BLOCK_LEN: usize = 4 << 20;
 
+/// The values of the third byte from a mark's end, at any shift. Few are, so few need a closer look.
+const IN_A_MARK: [bool; 256] = {
+    let (mut table, mut shift) = ([false; 256], 0);
+    while shift < 8 {
+        table[(BLOCK_MARK << shift >> 16) as u8 as usize] = true;
+        table[(END_MARK << shift >> 16) as u8 as usize] = true;
+        shift += 1;
+    }
+    table
+};
+
 /// Decodes from the first block of a range to the end of the file.
 pub(crate) struct Bzip2Split<R, F> {
     scanner: Scanner<R>,
@@ -73,7 +84,7 @@ impl<R: BufRead, F: FnOnce(u64)> Bzip2Split<R, F> {
         let end = self.next_mark.ok_or_else(|| cut_short("a bzip2 block"))?.bit;
         let stream = lone_block_stream(&self.scanner.kept, start % 8, end - start)?;
         self.plain.set_position(0);
-        super::Codec::Bzip2.decompress(&stream, self.plain.get_mut())?;
+        super::Members::new(super::Codec::Bzip2).decompress(&stream, self.plain.get_mut())?;
         self.plain_len += self.plain.get_ref().len() as u64;
         Ok(true)
     }
@@ -111,7 +122,8 @@ impl<R: BufRead> Scanner<R> {
             self.input.consume(1);
             self.kept.push(byte);
             self.recent = self.recent << 8 | u64::from(byte);
-            for shift in 0..8 {
+            let may_end_mark = IN_A_MARK[usize::from((self.recent >> 16) as u8)];
+            for shift in 0..if may_end_mark { 8 } else { 0 } {
                 let bits = self.recent >> shift & ((1 << MARK_BITS) - 1);
                 let is_mark = bits == BLOCK_MARK || bits == END_MARK;
                 // Both marks start with zero bits, which must come from the file.

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod bzip2_split;
+mod members;
 mod zlib;
 
 use std::io::{self, BufRead, Read, Write};
@@ -13,6 +14,7 @@ use crate::Result;
 use crate::class::hadoop_class;
 use blocks::{BlockCodec, BlockDecoder, BlockEncoder};
 pub(crate) use bzip2_split::Bzip2Split;
+pub(crate) use members::Members;
 
 /// A way to compress a file, or the records in a SequenceFile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,19 +102,6 @@ impl Codec {
             Self::Lz4 => Box::new(BlockDecoder::new(BlockCodec::Lz4, input)),
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(input)?),
         })
-    }
-
-    /// Replaces the contents of `out` with what `packed` decompresses to.
-    pub(crate) fn decompress(self, packed: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
-        out.clear();
-        self.decoder(packed)?.read_to_end(out).map(drop)
-    }
-
-    /// Appends `plain` to `out` as one whole member.
-    pub(crate) fn compress(self, plain: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
-        let mut encoder = Encoder::new(Some(self), out)?;
-        encoder.write_all(plain)?;
-        encoder.finish().map(drop)
     }
 }
 

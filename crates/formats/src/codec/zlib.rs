@@ -7,8 +7,8 @@ use flate2::{Decompress, FlushDecompress, Status};
 use crate::error::{cut_short, damaged};
 
 pub(super) struct MultiZlibDecoder<R> {
-    input: R,
-    state: Decompress,
+    pub(super) input: R,
+    pub(super) state: Decompress,
 }
 
 impl<R> MultiZlibDecoder<R> {

@@ -246,7 +246,7 @@ fn resolve_auto<'f>(
 }
 
 /// Applies `test` to a small window on the start of the range's file.
-pub(crate) fn starts_with(
+fn starts_with(
     storage: &Storage,
     range: &FileRange,
     codec: Option<Codec>,

@@ -4,6 +4,7 @@ use std::io;
 
 use super::SYNC_INTERVAL;
 use super::header::Header;
+use crate::codec::Members;
 use crate::record::writable::write_vlong;
 use crate::{Codec, Compression, Schema};
 
@@ -12,6 +13,7 @@ const BLOCK_LEN: usize = 1_000_000;
 
 pub(crate) struct SequenceEncoder {
     header: Header,
+    codec: Option<Members>,
     /// The bytes put out so far.
     len: u64,
     last_sync: u64,
@@ -27,6 +29,7 @@ impl SequenceEncoder {
         let in_blocks = codec.is_some() && compression == Compression::Block;
         Self {
             header: Header { schema: schema.clone(), codec, in_blocks, marker: [0; 16] },
+            codec: codec.map(Members::new),
             len: 0,
             last_sync: 0,
             records: 0,
@@ -85,7 +88,7 @@ impl SequenceEncoder {
         let start = out.len();
         self.header.schema.key.serialize(key, out);
         let key_len = java_len(out.len() - start)?;
-        if let Some(codec) = self.header.codec {
+        if let Some(codec) = &mut self.codec {
             self.scratch.clear();
             self.header.schema.value.serialize(value, &mut self.scratch);
             codec.compress(&self.scratch, out)?;
@@ -112,7 +115,7 @@ impl SequenceEncoder {
     }
 
     fn close_block(&mut self, out: &mut Vec<u8>) -> io::Result<()> {
-        let Some(codec) = self.header.codec else { return Ok(()) };
+        let Some(codec) = &mut self.codec else { return Ok(()) };
         out.extend(self.header.sync());
         write_vlong(std::mem::take(&mut self.records), out);
         for column in &mut self.columns {

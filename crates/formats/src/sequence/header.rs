@@ -15,8 +15,16 @@ const VERSION: u8 = 6;
 
 /// Whether the window, at the start of a file, holds a SequenceFile.
 pub(crate) fn has_magic(window: &mut Window) -> io::Result<bool> {
+    Ok(window.require(MAGIC_LEN)? && is_magic(window.bytes()))
+}
+
+/// How many bytes [`is_magic`] needs.
+pub(crate) const MAGIC_LEN: usize = 4;
+
+/// Whether a SequenceFile starts with these bytes.
+pub(crate) fn is_magic(start: &[u8]) -> bool {
     // The version tells a SequenceFile from text that starts with such a word as SEQUENCE.
-    Ok(window.require(4)? && window.bytes().starts_with(MAGIC) && window.bytes()[3] <= VERSION)
+    matches!(start.strip_prefix(MAGIC), Some([..=VERSION, ..]))
 }
 
 pub(super) struct Header {

@@ -15,7 +15,7 @@ mod header;
 mod scanner;
 
 pub(crate) use encoder::SequenceEncoder;
-pub(crate) use header::has_magic;
+pub(crate) use header::{MAGIC_LEN, has_magic, is_magic};
 pub(crate) use scanner::{Fields, SequenceScanner};
 
 /// The distance between syncs, and so the smallest useful split.

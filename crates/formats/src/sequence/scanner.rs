@@ -7,6 +7,7 @@ use memchr::memmem::Finder;
 
 use super::SYNC_ESCAPE;
 use super::header::{Header, take, take_vlong};
+use crate::codec::Members;
 use crate::error::damaged;
 use crate::read::stored::Stored;
 use crate::read::window::{CHUNK, Window};
@@ -27,6 +28,7 @@ pub(crate) enum Fields {
 
 pub(crate) struct SequenceScanner {
     header: Header,
+    codec: Option<Members>,
     fields: Fields,
     end: u64,
     done: bool,
@@ -63,8 +65,8 @@ impl SequenceScanner {
             && !window
                 .skip_to(&Finder::new(&header.sync()), end)
                 .map_err(|cause| stored.error(start, cause))?;
-        let columns = Default::default();
-        Ok((window, Self { header, fields, end, done, entry_start: start, columns }))
+        let (codec, columns) = (header.codec.map(Members::new), Default::default());
+        Ok((window, Self { header, codec, fields, end, done, entry_start: start, columns }))
     }
 
     pub(crate) fn schema(&self) -> Schema {
@@ -105,13 +107,13 @@ impl SequenceScanner {
             return Err(damaged("a key is longer than its record"));
         }
         let (key, value) = take(window, len)?.split_at(key_len as usize);
-        let Some(codec) = self.header.codec else { return self.push(key, value, pairs) };
+        let Some(codec) = &mut self.codec else { return self.push(key, value, pairs) };
         codec.decompress(value, &mut self.columns[3])?;
         self.push(key, &self.columns[3], pairs)
     }
 
     fn read_block(&mut self, window: &mut Window, pairs: &mut Pairs) -> io::Result<()> {
-        let codec = self.header.codec.ok_or_else(|| damaged("it has blocks but no codec"))?;
+        let codec = self.codec.as_mut().ok_or_else(|| damaged("it has blocks but no codec"))?;
         let records = take_vlong(window)?;
         for column in &mut self.columns {
             let len = take_vlong(window)?;

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use howdah_storage::{Change, Storage, Volume};
+use howdah_storage::{Change, Storage, Volume, at_once, calls_at_once};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
@@ -10,10 +10,17 @@ use super::item::Place;
 use super::{Args, Failure, Result, Shell};
 
 /// Does `act` to each place that the operands name, whether or not it exists.
-fn each_place(shell: &mut Shell, args: &Args, act: impl Fn(&Storage, &Place) -> Result) -> Result {
+fn each_place(
+    shell: &mut Shell,
+    args: &Args,
+    act: impl Fn(&Storage, &Place) -> Result + Sync,
+) -> Result {
+    let storage = shell.storage.clone();
     for text in &args.operands {
-        for place in shell.tolerate(shell.places(text))?.unwrap_or_default() {
-            shell.tolerate(act(&shell.storage, &place))?;
+        let Some(places) = shell.tolerate(shell.places(text))? else { continue };
+        let threads = calls_at_once(places[0].location.volume(), places.len());
+        for outcome in at_once(&places, threads, |place| act(&storage, place)) {
+            shell.tolerate(outcome)?;
         }
     }
     Ok(())

@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
-use howdah_storage::Pattern;
+use howdah_storage::{Location, Pattern};
 
+use super::item::{below, reword};
 use super::{Args, Failure, Result, Shell};
 
 enum Step {
@@ -18,20 +19,34 @@ pub(super) fn find(shell: &mut Shell, args: &Args) -> Result {
     let path_count = args.operands.iter().take_while(|word| !word.starts_with('-')).count();
     let (paths, expression) = args.operands.split_at(path_count);
     let steps = parse(expression)?;
-    shell.each_below(if paths.is_empty() { &["."] } else { paths }, true, |shell, item| {
-        let name = item.location().name();
-        for step in &steps {
-            match step {
-                Step::Name(pattern) if pattern.is_match(name) => {}
-                Step::NameInAnyCase(pattern) if pattern.is_match(&name.to_lowercase()) => {}
-                Step::Print(end) => {
-                    write!(shell.out, "{}{end}", item.shown).map_err(Failure::Output)?;
-                }
-                _ => break,
-            }
-        }
-        Ok(())
+    shell.each(if paths.is_empty() { &["."] } else { paths }, |shell, top| {
+        judge(shell, &steps, top.location().name(), || top.shown.clone())?;
+        if top.status.is_dir { search(shell, &steps, top.location(), &top.shown) } else { Ok(()) }
     })
+}
+
+/// No step needs more than a name, so the walk asks for no more.
+fn search(shell: &mut Shell, steps: &[Step], folder: &Location, shown: &str) -> Result {
+    let names = shell.storage.names(folder).map_err(|error| reword(error.into(), folder, shown));
+    for (name, is_folder) in shell.tolerate(names)?.unwrap_or_default() {
+        judge(shell, steps, &name, || below(shown, &name))?;
+        if is_folder {
+            search(shell, steps, &folder.join(&name), &below(shown, &name))?;
+        }
+    }
+    Ok(())
+}
+
+fn judge(shell: &mut Shell, steps: &[Step], name: &str, shown: impl Fn() -> String) -> Result {
+    for step in steps {
+        match step {
+            Step::Name(pattern) if pattern.is_match(name) => {}
+            Step::NameInAnyCase(pattern) if pattern.is_match(&name.to_lowercase()) => {}
+            Step::Print(end) => write!(shell.out, "{}{end}", shown()).map_err(Failure::Output)?,
+            _ => break,
+        }
+    }
+    Ok(())
 }
 
 fn parse(expression: &[&str]) -> Result<Vec<Step>> {

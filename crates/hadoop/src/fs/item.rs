@@ -1,5 +1,7 @@
 //! Paths as the shell shows them: in the form in which the user typed them.
 
+use std::io::Read;
+
 use howdah_storage::{Bare, Location, Status, Storage, describe};
 
 use super::{Failure, Result};
@@ -17,7 +19,8 @@ impl Item {
     }
 
     pub(super) fn children(&self, storage: &Storage) -> Result<Vec<Self>> {
-        let child = |status: Status| Self { shown: below(&self.shown, &status.location), status };
+        let child =
+            |status: Status| Self { shown: below(&self.shown, status.location.name()), status };
         Ok(storage.list(self.location())?.into_iter().map(child).collect())
     }
 
@@ -26,20 +29,35 @@ impl Item {
         self.status.is_dir && !self.status.is_link
     }
 
+    /// The content of a file so small that opening it is most of the work. A pipe has no length.
+    pub(super) fn small_content(storage: &Storage, item: &Item) -> Result<Option<Vec<u8>>> {
+        const SMALL: u64 = 64 << 10;
+        if !(1..=SMALL).contains(&item.status.len) {
+            return Ok(None);
+        }
+        let mut content = Vec::with_capacity(item.status.len as usize + 1);
+        let read = storage.open(item.location())?.take(SMALL + 1).read_to_end(&mut content);
+        let len = read.map_err(|cause| howdah_storage::Error::io(item.location(), cause))?;
+        Ok((len as u64 <= SMALL).then_some(content))
+    }
+
     pub(super) fn require_file(&self) -> Result {
         if self.status.is_dir { Err(Failure::at(&self.shown, "Is a directory")) } else { Ok(()) }
     }
 
     /// Puts a storage error about this item in the user's spelling.
     pub(super) fn reword(&self, failure: Failure) -> Failure {
-        match failure {
-            Failure::Storage(howdah_storage::Error::Io { location, cause })
-                if location == *self.location() =>
-            {
-                Failure::at(&self.shown, describe(&cause))
-            }
-            other => other,
+        reword(failure, self.location(), &self.shown)
+    }
+}
+
+/// Puts a storage error about `place` in the user's spelling.
+pub(super) fn reword(failure: Failure, place: &Location, shown: &str) -> Failure {
+    match failure {
+        Failure::Storage(howdah_storage::Error::Io { location, cause }) if location == *place => {
+            Failure::at(shown, describe(&cause))
         }
+        other => other,
     }
 }
 
@@ -66,7 +84,7 @@ impl Place {
     pub(super) fn child(&self, storage: &Storage, like: &Location) -> Result<Self> {
         let location = self.location.join(like.name());
         let status = if self.is_dir() { storage.find(&location)? } else { None };
-        Ok(Self { shown: below(&self.shown, &location), location, status })
+        Ok(Self { shown: below(&self.shown, location.name()), location, status })
     }
 
     /// Fails unless there is a folder to make this place in. `new/` asks for `new` itself.
@@ -127,9 +145,10 @@ fn relative(from: &Location, to: &Location) -> String {
     if path.is_empty() { ".".to_owned() } else { path.trim_end_matches('/').to_owned() }
 }
 
-fn below(folder: &str, child: &Location) -> String {
+/// How `name` in `folder` is shown.
+pub(super) fn below(folder: &str, name: &str) -> String {
     match folder {
-        "." => child.name().to_owned(),
-        _ => [folder.strip_suffix('/').unwrap_or(folder), "/", child.name()].concat(),
+        "." => name.to_owned(),
+        _ => [folder.strip_suffix('/').unwrap_or(folder), "/", name].concat(),
     }
 }

@@ -21,13 +21,19 @@ pub(super) fn getmerge(shell: &mut Shell, args: &Args) -> Result {
     if shell.failed {
         return Ok(());
     }
-    let mut merged = shell.storage.pending(&target.location)?;
-    for file in files.iter().filter(|file| !file.status.is_dir) {
-        merged.append_file(file.location())?;
+    files.retain(|file| !file.status.is_dir);
+    let storage = shell.storage.clone();
+    let mut merged = storage.pending(&target.location)?;
+    shell.at_once(&files, Item::small_content, |_, file, content| {
+        let mut tail = match content? {
+            Some(content) => content,
+            None => merged.append_file(file.location()).map(|()| Vec::new())?,
+        };
         if args.has("nl") && (file.status.len > 0 || !args.has("skip-empty-file")) {
-            merged.write_all(b"\n").map_err(|cause| Error::io(&target.location, cause))?;
+            tail.push(b'\n');
         }
-    }
+        Ok(merged.write_all(&tail).map_err(|cause| Error::io(&target.location, cause))?)
+    })?;
     Ok(merged.publish_over()?)
 }
 

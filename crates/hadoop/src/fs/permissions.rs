@@ -3,10 +3,10 @@
 use std::num::NonZero;
 
 use howdah_settings::Settings;
-use howdah_storage::Change;
+use howdah_storage::{Bare, Change, Storage};
 
 use super::shell::Action;
-use super::{Args, Failure, Result, Shell, format};
+use super::{Args, Failure, Item, Result, Shell, format};
 
 const STICKY: u32 = 0o1000;
 const EXECUTE: u32 = 0o111;
@@ -88,18 +88,44 @@ pub(super) fn apply_umask(settings: &Settings) -> Result {
     Ok(())
 }
 
-/// Does `act` to the paths after the first operand. With `deep` it goes on to what they hold, but
-/// not through links, which lead to files that the user did not name.
-fn change_each(shell: &mut Shell, args: &Args, deep: bool, mut act: impl Action) -> Result {
-    shell.each(&args.operands[1..], |shell, top| {
-        shell.visit(top, &mut act)?;
-        if !deep || !top.status.is_dir {
-            return Ok(());
-        }
-        shell.descend(top, &mut |shell, item| {
-            if item.status.is_link { Ok(()) } else { act(shell, item) }
+/// A change to the paths after the first operand.
+struct Changing<'a> {
+    /// Whether it goes on to what they hold, though not through links, which lead to files that
+    /// the user did not name.
+    deep: bool,
+    change: &'a (dyn Fn(&Storage, &Item) -> Result + Sync),
+}
+
+impl Changing<'_> {
+    /// Makes the change, and tells `done` of each item in order, a folder before its content.
+    fn run(&self, shell: &mut Shell, args: &Args, mut done: impl Action) -> Result {
+        args.operands[1..].iter().try_for_each(|text| {
+            let items = shell.gather(&[text], Bare::Default)?;
+            self.apply(shell, &items, &mut done)
         })
-    })
+    }
+
+    fn apply(&self, shell: &mut Shell, items: &[Item], done: &mut dyn Action) -> Result {
+        shell.at_once(items, self.change, |shell, item, outcome| {
+            if shell.tolerate(outcome.map_err(|failure| item.reword(failure)))?.is_some() {
+                done(shell, item)?;
+            }
+            if !self.deep || !item.status.is_dir {
+                return Ok(());
+            }
+            let mut children = shell.children(item)?;
+            children.retain(|child| !child.status.is_link);
+            self.apply(shell, &children, done)
+        })
+    }
+}
+
+fn change_each(
+    shell: &mut Shell,
+    args: &Args,
+    change: impl Fn(&Storage, &Item) -> Result + Sync,
+) -> Result {
+    Changing { deep: args.has("R"), change: &change }.run(shell, args, |_, _| Ok(()))
 }
 
 pub(super) fn chmod(shell: &mut Shell, args: &Args) -> Result {
@@ -107,10 +133,10 @@ pub(super) fn chmod(shell: &mut Shell, args: &Args) -> Result {
     let mode = Mode::parse(text).ok_or_else(|| {
         Failure::usage(format!("chmod : mode '{text}' does not match the expected pattern."))
     })?;
-    change_each(shell, args, args.has("R"), |shell, item| {
+    change_each(shell, args, |storage, item| {
         let bits = mode.apply(item.status.permissions, item.status.is_dir);
         if bits != item.status.permissions {
-            shell.storage.change(item.location(), Change::Permissions(bits))?;
+            storage.change(item.location(), Change::Permissions(bits))?;
         }
         Ok(())
     })
@@ -132,12 +158,12 @@ fn set_owner(shell: &mut Shell, args: &Args, owner: &str, group: &str) -> Result
         let text = args.operands[0];
         return Err(Failure::usage(format!("'{text}' does not specify owner or group.")));
     }
-    change_each(shell, args, args.has("R"), |shell, item| {
+    change_each(shell, args, |storage, item| {
         if !group.is_empty() && group != &*item.status.group {
-            shell.storage.change(item.location(), Change::Group(group))?;
+            storage.change(item.location(), Change::Group(group))?;
         }
         if !owner.is_empty() && owner != &*item.status.owner {
-            shell.storage.change(item.location(), Change::Owner(owner))?;
+            storage.change(item.location(), Change::Owner(owner))?;
         }
         Ok(())
     })
@@ -147,9 +173,12 @@ pub(super) fn setrep(shell: &mut Shell, args: &Args) -> Result {
     let illegal = |_| Failure::usage("Illegal replication, a positive integer expected");
     let copies: NonZero<u16> = args.operands[0].parse().map_err(illegal)?;
     let mut waited_for = Vec::new();
-    change_each(shell, args, true, |shell, item| {
+    let change = &|storage: &Storage, item: &Item| match item.status.is_dir {
+        true => Ok(()),
+        false => Ok(storage.change(item.location(), Change::Replication(copies.get()))?),
+    };
+    Changing { deep: true, change }.run(shell, args, |shell, item| {
         if !item.status.is_dir {
-            shell.storage.change(item.location(), Change::Replication(copies.get()))?;
             shell.announce(format_args!("Replication {copies} set: {}", item.shown));
             waited_for.extend(args.has("w").then(|| item.shown.clone()));
         }

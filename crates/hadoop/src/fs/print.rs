@@ -1,9 +1,9 @@
 //! Commands that print what files hold: `-cat`, `-text`, `-head` and `-tail`.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::Duration;
 
-use howdah_storage::Error;
+use howdah_storage::{Bare, Error};
 
 use super::{Args, Failure, Item, Result, Shell};
 
@@ -12,7 +12,33 @@ const GLIMPSE_BYTES: u64 = 1024;
 const FOLLOW_INTERVAL_MS: u64 = 5000;
 
 pub(super) fn cat(shell: &mut Shell, args: &Args) -> Result {
-    shell.each(&args.operands, |shell, item| print_range(shell, item, 0, u64::MAX).map(drop))
+    print_each(
+        shell,
+        args,
+        |_, _| true,
+        |shell, item| print_range(shell, item, 0, u64::MAX).map(drop),
+    )
+}
+
+/// Reads small files ahead and prints those that are `ready` as they are. `print` does the others.
+fn print_each(
+    shell: &mut Shell,
+    args: &Args,
+    ready: fn(&str, &[u8]) -> bool,
+    print: impl Fn(&mut Shell, &Item) -> Result,
+) -> Result {
+    args.operands.iter().try_for_each(|text| {
+        let files = shell.gather(&[text], Bare::Default)?;
+        shell.at_once(&files, Item::small_content, |shell, file, content| {
+            let printed = content.and_then(|content| {
+                match content.filter(|content| ready(file.location().name(), content)) {
+                    Some(content) => shell.out.write_all(&content).map_err(Failure::Output),
+                    None => print(shell, file),
+                }
+            });
+            shell.tolerate(printed.map_err(|failure| file.reword(failure))).map(drop)
+        })
+    })
 }
 
 pub(super) fn head(shell: &mut Shell, args: &Args) -> Result {
@@ -37,7 +63,7 @@ pub(super) fn tail(shell: &mut Shell, args: &Args) -> Result {
 }
 
 pub(super) fn text(shell: &mut Shell, args: &Args) -> Result {
-    shell.each(&args.operands, |shell, item| {
+    print_each(shell, args, howdah_formats::is_plain_text, |shell, item| {
         item.require_file()?;
         let printed =
             howdah_formats::print_as_text(&shell.storage, item.location(), &mut shell.out);

@@ -6,12 +6,14 @@ use std::io::{self, BufWriter, Write};
 use std::os::fd::AsFd;
 
 use howdah_settings::Settings;
-use howdah_storage::{Bare, Storage};
+use howdah_storage::{Bare, Storage, at_once, calls_at_once};
 
 use super::item::{self, Place};
 use super::{Failure, Item, Result, warn};
 
 const OUTPUT_BUFFER_BYTES: usize = 128 << 10;
+/// How many items' outcomes are held at a time.
+const BATCH: usize = 1024;
 
 pub(super) struct Shell<'a> {
     pub(super) storage: Storage,
@@ -27,7 +29,7 @@ impl<'a> Shell<'a> {
     pub(super) fn new(command: &'static str, settings: &'a Settings) -> Result<Self> {
         let out = io::stdout().as_fd().try_clone_to_owned().map_err(Failure::Output)?;
         let out = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, File::from(out));
-        Ok(Self { storage: Storage::new(settings), settings, out, failed: false, command })
+        Ok(Self { storage: Storage::new(settings).brief(), settings, out, failed: false, command })
     }
 
     /// The exit code of a command that ended with `outcome`.
@@ -112,6 +114,21 @@ impl<'a> Shell<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Does `work` to several items at a time, and hands `then` each one's outcome in order.
+    pub(super) fn at_once<T: Send + Sync>(
+        &mut self,
+        items: &[Item],
+        work: impl Fn(&Storage, &Item) -> Result<T> + Sync,
+        mut then: impl FnMut(&mut Shell, &Item, Result<T>) -> Result,
+    ) -> Result {
+        let storage = self.storage.clone();
+        items.chunks(BATCH).try_for_each(|batch| {
+            let threads = calls_at_once(batch[0].location().volume(), batch.len());
+            let outcomes = at_once(batch, threads, |item| work(&storage, item));
+            batch.iter().zip(outcomes).try_for_each(|(item, outcome)| then(self, item, outcome))
+        })
     }
 
     /// Like [`each`](Self::each), and if `deep` also to all that the folders hold.

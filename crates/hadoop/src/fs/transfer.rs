@@ -7,17 +7,11 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::num::NonZero;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
-use howdah_storage::{Aside, Change, Location, Status, Storage, copies_at_once};
+use howdah_storage::{Aside, Change, Location, Status, Storage, at_once, copies_at_once};
 
 use super::item::Place;
 use super::{Failure, Item, Result, Shell, xattr};
-
-/// The files are shared out in runs: several for each thread, so that all finish together.
-const RUNS_FOR_A_THREAD: usize = 4;
 
 /// What a copy keeps of its source, besides the content.
 #[derive(Clone, Copy, Default)]
@@ -151,27 +145,8 @@ impl Transfer {
     fn copy_files(&self, storage: &Storage, threads: Option<NonZero<usize>>) -> Vec<Result> {
         let usual =
             copies_at_once(self.files.iter().map(|it| (&it.source.status, &it.target.location)));
-        let threads = threads.map_or(usual, NonZero::get).min(self.files.len()).max(1);
-        // Long runs keep the threads in different folders: the system locks a folder to add a name.
-        let runs: Vec<_> =
-            self.files.chunks((self.files.len() / threads / RUNS_FOR_A_THREAD).max(1)).collect();
-        let outcomes: Vec<_> = runs.iter().map(|_| OnceLock::new()).collect();
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for index in claims.take_while(|index| *index < runs.len()) {
-                let copies = runs[index].iter().map(|step| self.copy_file(storage, step));
-                outcomes[index].get_or_init(|| copies.collect::<Vec<_>>());
-            }
-        };
-        thread::scope(|scope| {
-            for _ in 1..threads {
-                // If a thread cannot be had, the others do its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        outcomes.into_iter().filter_map(OnceLock::into_inner).flatten().collect()
+        let threads = threads.map_or(usual, NonZero::get);
+        at_once(&self.files, threads, |step| self.copy_file(storage, step)).collect()
     }
 
     fn copy_file(&self, storage: &Storage, Step { source, target, hidden, .. }: &Step) -> Result {

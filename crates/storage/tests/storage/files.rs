@@ -90,3 +90,17 @@ fn a_pipe_is_written_and_not_replaced() {
     reader.read_exact(&mut received).unwrap();
     assert_eq!(&received, b"sent");
 }
+
+#[test]
+fn a_link_in_the_place_of_a_checked_folder_is_not_followed() {
+    let scratch = Scratch::new();
+    let (brief, folder, link) = (scratch.storage.brief(), scratch.at("/a"), scratch.at("/link"));
+    std::fs::create_dir(scratch.path("outside")).unwrap();
+    brief.write(&folder.join("file"), b"inside").unwrap();
+    symlink(scratch.path("outside"), scratch.path("home/store/link")).unwrap();
+    brief.rename(&folder, &scratch.at("/b")).unwrap();
+    brief.rename(&link, &folder).unwrap();
+    let error = brief.write(&folder.join("file"), b"astray").unwrap_err();
+    assert!(error.to_string().contains("symbolic link"), "{error}");
+    assert!(!scratch.path("outside/file").exists());
+}

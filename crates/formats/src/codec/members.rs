@@ -1,0 +1,51 @@
+//! Compressing pieces one by one, as a SequenceFile does with its values or its blocks.
+
+use std::io::{self, Read, Write};
+
+use flate2::write::ZlibEncoder;
+use flate2::{Compression, Decompress};
+
+use super::zlib::MultiZlibDecoder;
+use super::{Codec, Encoder};
+
+/// A codec with what it keeps between pieces. Hadoop's default is to deflate each value alone,
+/// and setting zlib up costs many times as much as a value does.
+pub(crate) struct Members {
+    codec: Codec,
+    deflater: Option<ZlibEncoder<Vec<u8>>>,
+    inflater: Option<Decompress>,
+}
+
+impl Members {
+    pub(crate) fn new(codec: Codec) -> Members {
+        Members { codec, deflater: None, inflater: None }
+    }
+
+    /// Appends `plain` to `out` as one whole member.
+    pub(crate) fn compress(&mut self, plain: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
+        if self.codec != Codec::Deflate {
+            let mut encoder = Encoder::new(Some(self.codec), out)?;
+            encoder.write_all(plain)?;
+            return encoder.finish().map(drop);
+        }
+        let new = || ZlibEncoder::new(Vec::new(), Compression::default());
+        let deflater = self.deflater.get_or_insert_with(new);
+        std::mem::swap(deflater.get_mut(), out);
+        deflater.write_all(plain)?;
+        *out = deflater.reset(Vec::new())?;
+        Ok(())
+    }
+
+    /// Replaces the contents of `out` with what `packed` decompresses to.
+    pub(crate) fn decompress(&mut self, packed: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
+        out.clear();
+        if self.codec != Codec::Deflate {
+            return self.codec.decoder(packed)?.read_to_end(out).map(drop);
+        }
+        let state = self.inflater.take().unwrap_or_else(|| Decompress::new(true));
+        let mut decoder = MultiZlibDecoder { input: packed, state };
+        decoder.read_to_end(out)?;
+        self.inflater = Some(decoder.state);
+        Ok(())
+    }
+}
