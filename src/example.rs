@@ -6,11 +6,11 @@ use anyhow::anyhow;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use howdah_engine::{Catalog, Cause, Job, Summary};
 use howdah_examples::{EXAMPLES, Usage};
-use howdah_settings::Settings;
 use howdah_storage::console;
 
+use crate::run::INTERRUPTED;
 use crate::run::report::Report;
-use crate::run::{INTERRUPTED, parse_setting};
+use crate::steering::Steering;
 
 /// Run one of the bundled programs, which are Hadoop's examples
 ///
@@ -21,9 +21,8 @@ pub struct Example {
     /// The program
     #[arg(value_parser = names())]
     name: String,
-    /// Any Hadoop setting
-    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = parse_setting)]
-    settings: Vec<(String, String)>,
+    #[command(flatten)]
+    steering: Steering,
     /// Its arguments, as in Hadoop
     #[arg(value_name = "ARG", allow_hyphen_values = true)]
     args: Vec<String>,
@@ -41,9 +40,7 @@ impl Example {
     pub fn execute(self) -> anyhow::Result<u8> {
         let example = howdah_examples::Example::named(&self.name)
             .ok_or_else(|| anyhow!("there is no example called {}", self.name))?;
-        let mut settings = Settings::site_services()?;
-        self.settings.iter().for_each(|(name, value)| settings.set(name, value));
-        settings.expand()?;
+        let settings = self.steering.settings()?;
         let runner = howdah_examples::jobs().start().with_settings(settings).with_engine(submit);
         let args: Vec<_> = self.args.iter().map(String::as_str).collect();
         let Err(error) = (example.main)(&runner, &args) else { return Ok(0) };

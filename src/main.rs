@@ -12,6 +12,7 @@ mod new;
 mod replay;
 mod run;
 mod setup;
+mod steering;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -67,6 +68,7 @@ fn main() -> ExitCode {
 }
 
 fn dispatch() -> anyhow::Result<u8> {
+    howdah_cluster::serve_if_summoned(every_program, &Door::ALL.map(Door::name));
     let args: Vec<OsString> = env::args_os().collect();
     let door_at =
         |index: usize, name: Option<&str>| Some((Door::named(name?)?, &args[index + 1..]));
@@ -91,6 +93,11 @@ fn dispatch() -> anyhow::Result<u8> {
         Verb::Completions(verb) => verb.execute(),
         Verb::Man(verb) => verb.execute(),
     }
+}
+
+/// All that a job of this binary may ask a node to run.
+fn every_program() -> howdah_engine::Catalog {
+    replay::catalog().with(howdah_tools::jobs().catalog()).with(&howdah_java::catalog())
 }
 
 /// Whether the reader of our output has left, as `head` does. That is no fault.

@@ -22,17 +22,19 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("map", |map| map.required(false).default_value("").hide_default_value(true)))]
+#[command(mut_arg("on", |on| on.hide(true)))]
 pub struct Check {
     #[command(flatten)]
     run: Run,
 }
 
 impl Check {
-    pub fn execute(self) -> anyhow::Result<u8> {
-        let scratch = Scratch::new()?;
+    pub fn execute(mut self) -> anyhow::Result<u8> {
+        self.run.steering.on = Some("local".to_owned());
+        let mut scratch = Scratch::new()?;
         let job = match self.run.map.as_str() {
             "" => self.past_job()?,
-            _ => self.run.describe(&scratch, &scratch.path("result"))?,
+            _ => self.run.describe(&mut scratch)?,
         };
         Ok(match howdah_explain::check(&job, &crate::replay::catalog(), &mut console::stdout())? {
             Soundness::Sound => 0,

@@ -14,12 +14,13 @@ use anyhow::anyhow;
 use howdah_engine::{Cause, Error as JobError, Files, Input, Job, Output, Role, Skip};
 use howdah_formats::OutputFormat;
 use howdah_settings::{Settings, parse_size};
-use howdah_storage::{Bare, Location, SKIPPED_FOLDER, Storage};
+use howdah_storage::{Bare, SKIPPED_FOLDER, Storage};
 use howdah_streaming::{Command, Syntax};
 
 pub use self::check::Check;
 use self::report::{Report, warn};
 use self::scratch::Scratch;
+use crate::steering::Steering;
 
 /// What a shell reports for a program that Ctrl-C ended.
 pub const INTERRUPTED: u8 = 130;
@@ -73,9 +74,8 @@ pub struct Run {
     /// Set aside up to N input records that make the mapper fail, under _skipped/ in the output
     #[arg(long, value_name = "N")]
     skip_bad_records: Option<u64>,
-    /// Any Hadoop setting
-    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = parse_setting)]
-    settings: Vec<(String, String)>,
+    #[command(flatten)]
+    steering: Steering,
     /// Files, folders or globs [default: standard input]
     #[arg(value_name = "INPUT")]
     inputs: Vec<String>,
@@ -94,16 +94,10 @@ fn parse_reducers(text: &str) -> Result<Reducers, &'static str> {
     }
 }
 
-pub fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
-}
-
 impl Run {
     pub fn execute(self) -> anyhow::Result<u8> {
-        let scratch = Scratch::new()?;
-        let printed = scratch.path("result");
-        let job = self.describe(&scratch, &printed)?;
+        let mut scratch = Scratch::new()?;
+        let job = self.describe(&mut scratch)?;
         let mut report = Report::default();
         let finished = match report.follow(job, &howdah_streaming::catalog()) {
             Err(JobError::Failed(failure)) if *failure.cause() == Cause::Killed => {
@@ -121,20 +115,20 @@ impl Run {
             }
             result => result?,
         };
-        if self.output.is_none() {
-            print_parts(&printed, &report.part_ranks)?;
+        let printed = self.output.is_none().then(|| scratch.fetch_result()).transpose()?;
+        if let Some(printed) = &printed {
+            print_parts(printed, &report.part_ranks)?;
         }
         report.summarise(&finished, self.output.as_deref())?;
-        if self.output.is_none() {
+        if let Some(printed) = &printed {
             show_skipped(&printed.join(SKIPPED_FOLDER))?;
         }
         Ok(0)
     }
 
-    /// The job that the flags ask for. Without `-o` it writes to `printed`.
-    fn describe(&self, scratch: &Scratch, printed: &Path) -> anyhow::Result<Job> {
-        let mut settings = Settings::site_services()?;
-        self.settings.iter().for_each(|(name, value)| settings.set(name, value));
+    /// The job that the flags ask for. Without `-o` it writes to `scratch`.
+    fn describe(&self, scratch: &mut Scratch) -> anyhow::Result<Job> {
+        let mut settings = self.steering.settings()?;
         if self.output.is_none() {
             // A result that is printed and deleted need not survive a power cut.
             settings.set("howdah.fsync", "false");
@@ -142,7 +136,6 @@ impl Run {
         if self.total_order {
             settings.set("howdah.total.order", "true");
         }
-        settings.expand()?;
         let storage = Storage::new(&settings);
 
         let shell = |line: &str| Command::new(line, Syntax::Shell);
@@ -175,7 +168,7 @@ impl Run {
 
         let folder = match &self.output {
             Some(folder) => storage.resolve(folder, Bare::Local)?,
-            None => Location::local(printed),
+            None => scratch.result(&job.settings)?,
         };
         let last = if job.reducers == 0 { Role::Mapper } else { Role::Reducer };
         let schema = Command::output_schema(last, &job.settings)?;
@@ -189,13 +182,17 @@ impl Run {
         // Last, so that a mistake in the flags shows before standard input has been read.
         let mut files = Files::configured(Vec::new(), Bare::Local, &job.settings)?;
         files.rules.maps = self.maps.map(u64::from).or(files.rules.maps);
-        files.paths = self.input_files(scratch)?;
+        files.paths = self.input_files(scratch, &job.settings)?;
         job.inputs.push(Input::Files(files));
         Ok(job)
     }
 
     /// The inputs, with standard input and other pipes turned into files.
-    fn input_files(&self, scratch: &Scratch) -> anyhow::Result<Vec<String>> {
+    fn input_files(
+        &self,
+        scratch: &mut Scratch,
+        settings: &Settings,
+    ) -> anyhow::Result<Vec<String>> {
         let given = self.inputs.iter().map(String::as_str);
         let inputs = given.chain(iter::once("-").filter(|_| self.inputs.is_empty()));
         let file_for = |(index, input): (usize, &str)| {
@@ -203,12 +200,12 @@ impl Run {
                 if io::stdin().is_terminal() {
                     warn("reading the input from this terminal; end it with Ctrl-D");
                 }
-                return scratch.keep(&format!("stdin-{index}"), io::stdin().lock());
+                return scratch.keep(&format!("stdin-{index}"), io::stdin().lock(), settings);
             }
             match fs::metadata(input).map(|file| file.file_type()) {
                 Ok(kind) if kind.is_fifo() || kind.is_char_device() => {
                     let pipe = File::open(input).map_err(|error| anyhow!("{input}: {error}"))?;
-                    scratch.keep(&format!("pipe-{index}"), pipe)
+                    scratch.keep(&format!("pipe-{index}"), pipe, settings)
                 }
                 _ => Ok(input.to_owned()),
             }

@@ -47,11 +47,16 @@ impl Observer for Report {
                 bar.set_position((share * STEPS) as u64);
                 bar.set_message(phase);
             }
-            (Event::AttemptEnded { attempt, verdict: Verdict::Retried, outcome }, bar) => {
-                let Some(failure) = &outcome.failure else { return };
-                let (task, how) = (attempt.task, failure.in_brief());
-                let say = || warn(format_args!("trying {task} again: {how}"));
-                bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
+            (Event::AttemptEnded { attempt, verdict, outcome }, _) => {
+                if let Some(failure) = &outcome.failure
+                    && (*verdict == Verdict::Retried
+                        || *verdict == Verdict::Killed && failure.is_loss())
+                {
+                    self.say(&format!("trying {} again: {}", attempt.task, failure.in_brief()));
+                }
+            }
+            (Event::Notice { text, is_warning }, bar) if *is_warning || bar.is_some() => {
+                self.say(text)
             }
             (Event::JobEnded { .. }, Some(bar)) => bar.finish_and_clear(),
             _ => {}
@@ -63,6 +68,10 @@ impl Report {
     /// Runs a job under its eyes.
     pub fn follow(&mut self, job: Job, catalog: &Catalog) -> Result<Finished, Error> {
         howdah_explain::run(job, catalog, Grammar::Howdah, self, &|text| warn(text))
+    }
+
+    fn say(&self, text: &str) {
+        self.bar.as_ref().map_or_else(|| warn(text), |bar| bar.suspend(|| warn(text)));
     }
 
     /// Closes a successful run.

@@ -7,7 +7,12 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::anyhow;
+use howdah_cluster::SharedFolder;
+use howdah_settings::Settings;
+use howdah_storage::{Location, Storage};
 use tempfile::TempDir;
+
+const RESULT: &str = "printed";
 
 /// A private temporary folder that goes away even if Howdah is killed.
 pub struct Scratch {
@@ -15,6 +20,8 @@ pub struct Scratch {
     folder: TempDir,
     /// A shell that deletes the folder when its standard input closes.
     _janitor: Child,
+    /// Its twin that the nodes can see, once a job on a cluster has needed one.
+    shared: Option<(SharedFolder, Storage)>,
 }
 
 impl Scratch {
@@ -31,11 +38,32 @@ impl Scratch {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        Ok(Self { folder, _janitor: janitor })
+        Ok(Self { folder, _janitor: janitor, shared: None })
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+    /// Where a job with these settings is to write a result.
+    pub fn result(&mut self, settings: &Settings) -> anyhow::Result<Location> {
+        let local = Location::local(&self.folder.path().join(RESULT));
+        Ok(self.shared(settings)?.map_or(local, |(shared, _)| shared.root().join(RESULT)))
+    }
+
+    /// That result, as a folder of this machine.
+    pub fn fetch_result(&self) -> anyhow::Result<PathBuf> {
+        let local = self.folder.path().join(RESULT);
+        let Some((shared, storage)) = &self.shared else { return Ok(local) };
+        let result = shared.root().join(RESULT);
+        match storage.local_path(&result) {
+            Some(path) => Ok(path),
+            None => Ok(storage.copy(&result, &Location::local(&local)).map(|()| local)?),
+        }
+    }
+
+    fn shared(&mut self, settings: &Settings) -> anyhow::Result<Option<&(SharedFolder, Storage)>> {
+        if self.shared.is_none() {
+            self.shared =
+                SharedFolder::for_job(settings)?.map(|made| (made, Storage::new(settings)));
+        }
+        Ok(self.shared.as_ref())
     }
 
     /// The files that [`keep`](Self::keep) has made.
@@ -44,12 +72,24 @@ impl Scratch {
         entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
     }
 
-    /// Copies a stream into a file, which can be split and read again, and returns the file's path.
-    pub fn keep(&self, name: &str, mut stream: impl Read) -> anyhow::Result<String> {
-        let path = self.path(name);
+    /// Copies a stream into a file, which can be split and read again, and returns the path by
+    /// which a job with these settings reaches it.
+    pub fn keep(
+        &mut self,
+        name: &str,
+        mut stream: impl Read,
+        settings: &Settings,
+    ) -> anyhow::Result<String> {
+        let path = self.folder.path().join(name);
         File::create_new(&path)
             .and_then(|mut file| io::copy(&mut stream, &mut file))
             .map_err(|error| anyhow!("cannot copy piped input to {}: {error}", path.display()))?;
-        Ok(path.to_string_lossy().into_owned())
+        let Some((shared, storage)) = self.shared(settings)? else {
+            return Ok(path.to_string_lossy().into_owned());
+        };
+        // A replay knows piped input by its name and by its folder's.
+        let copy = shared.root().join("howdah-piped").join(name);
+        storage.copy_in_place(&Location::local(&path), &copy)?;
+        Ok(copy.to_string())
     }
 }

@@ -3,8 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod library_program;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
 use bstr::ByteSlice;
@@ -24,7 +27,17 @@ const NOT_ON_S3: &[&str] =
 /// Folders that run only with `--ignored`: they run Maven, break the service, or need 690 MB of jars.
 const ON_REQUEST: &[&str] = &["java-slow/", "outage/", "s3a/"];
 
+/// Folders whose cases need a scheduler, and the whole of its cluster.
+const ON_A_CLUSTER: &[&str] = &["cluster", "slurm", "yarn"];
+
 fn main() -> ExitCode {
+    let runner = library_program::start();
+    if let [_, flag, input, output] = &env::args().collect::<Vec<_>>()[..]
+        && flag == library_program::FLAG
+    {
+        library_program::run(&runner, input, output).unwrap();
+        return ExitCode::SUCCESS;
+    }
     let mut trials = Vec::new();
     for folder in sorted_entries(&Path::new(HERE).join("cases")) {
         for case in sorted_entries(&folder) {
@@ -32,7 +45,7 @@ fn main() -> ExitCode {
                 let name = Path::new(folder.file_name().unwrap()).join(case.file_stem().unwrap());
                 let name = name.display().to_string();
                 let on_request = ON_REQUEST.iter().any(|folder| name.starts_with(folder));
-                if suits_storage(&name) {
+                if suits_service(&name) {
                     let trial = Trial::ignorable_test(name, move || run(&case));
                     trials.push(trial.with_ignored_flag(on_request));
                 }
@@ -47,9 +60,13 @@ fn root() -> Option<String> {
     env::var("CONFORMANCE_ROOT").or_else(|_| env::var("SERVICE_ROOT")).ok()
 }
 
-fn suits_storage(case: &str) -> bool {
+fn suits_service(case: &str) -> bool {
     let is = |scheme| root().is_some_and(|root| root.starts_with(scheme));
     match case.split('/').next() {
+        Some("cluster") => env::var_os("SERVICE_SCHEDULER").is_some(),
+        Some(own @ ("slurm" | "yarn")) => {
+            env::var("SERVICE_SCHEDULER").is_ok_and(|name| name == own)
+        }
         Some("hdfs" | "outage") => is("hdfs:"),
         Some("s3" | "s3a") => is("s3a:"),
         Some("java") => !is("s3a:"),
@@ -81,7 +98,13 @@ fn run(case: &Path) -> Result<Completion, Failed> {
         Some(root) => format!("{}/{}", root.trim_end_matches('/'), sandbox.name()),
         None => sandbox.name(),
     };
-    let mut shell = sandbox.shell(r#". "$1""#);
+    static CLUSTER: Mutex<()> = Mutex::new(());
+    let is_on_cluster = ON_A_CLUSTER.iter().any(|name| folder == *name);
+    let _turn = is_on_cluster.then(|| CLUSTER.lock().unwrap_or_else(PoisonError::into_inner));
+    let helpers = if is_on_cluster { r#". "${0%/*}/cluster.sh";"# } else { "" };
+    let mut shell = sandbox.shell(&format!(r#"{helpers} . "$1""#));
+    shell.env("HARNESS", env::current_exe()?);
+    shell.envs(env::var_os("SERVICE_CONF").map(|folder| ("HADOOP_CONF_DIR", folder)));
     let ended = support::finish(shell.arg(case).env("D", &data_folder));
     let printed = ended.stdout.replace(&data_folder, "$D");
     let expected = fs::read(case.with_extension("out"))?;

@@ -86,9 +86,10 @@ impl Jobs {
 
     /// Gives the runner of these jobs.
     ///
-    /// Call it first in `main`: it is the point at which a process that was started only to run
-    /// tasks can be told from the one that the user started.
+    /// Call it first in `main`. On a cluster's nodes the program is started again to run tasks, and
+    /// there this never returns.
     pub fn start(self) -> Runner {
+        howdah_cluster::serve_if_summoned(|| self.catalog.clone(), &[]);
         Runner::new(self)
     }
 

@@ -1,6 +1,9 @@
 //! What a program runs its jobs with.
 
-use howdah_engine::{Catalog, Chunk, Summary};
+use std::io::{self, Write};
+use std::time::Duration;
+
+use howdah_engine::{Catalog, Chunk, Event, Failure, Observer, Plan, Summary};
 use howdah_formats::{FileRange, Reader, list_inputs};
 use howdah_settings::Settings;
 use howdah_storage::{Bare, Location, Storage};
@@ -11,6 +14,7 @@ use crate::{Error, Job, Jobs, Result, Run, Source};
 type Submit = dyn Fn(howdah_engine::Job, &Catalog) -> Result<Summary, howdah_engine::Error>;
 
 /// Runs a program's [`Jobs`]. Paths are local, unless they are URLs such as `hdfs://host/path`.
+/// Hadoop's site files say how to reach those, and whether jobs run on a cluster.
 ///
 /// ```
 #[doc = include_str!("scene.txt")]
@@ -25,17 +29,36 @@ pub struct Runner {
     pub(crate) submit: Box<Submit>,
 }
 
+/// Shows why a job waits for its cluster, and nothing else.
+struct Warnings;
+
+impl Observer for Warnings {
+    fn begin(&mut self, _: &Plan) {}
+
+    fn observe(&mut self, _: Duration, event: &Event) {
+        if let Event::Notice { text, is_warning: true } = event {
+            let _ = writeln!(io::stderr(), "howdah: {text}");
+        }
+    }
+}
+
 impl Runner {
     pub(crate) fn new(jobs: Jobs) -> Runner {
-        let submit = Box::new(|job, catalog: &Catalog| howdah_history::run(job, catalog, &mut []));
-        Runner { jobs, settings: Settings::default(), bare: Bare::Local, submit }
+        let site = Settings::site_services().map_err(Failure::from);
+        let settings = site.clone().unwrap_or_default();
+        let submit = Box::new(move |job, catalog: &Catalog| {
+            // A job that was meant for a cluster must not quietly run here.
+            site.as_ref().map_err(|broken| howdah_engine::Error::Setup(broken.clone()))?;
+            howdah_cluster::run(job, catalog, &mut [&mut Warnings])
+        });
+        Runner { jobs, settings, bare: Bare::Local, submit }
     }
 
-    /// Gives every job these Hadoop settings.
+    /// Gives every job these Hadoop settings, in place of the site's.
     ///
     /// ```
     #[doc = include_str!("scene.txt")]
-    /// let mut settings = Settings::default();
+    /// let mut settings = runner.settings().clone();
     /// settings.set("howdah.memory", "200M");
     /// let runner = runner.with_settings(settings);
     /// assert_eq!(runner.settings().size("howdah.memory")?, Some(200 << 20));

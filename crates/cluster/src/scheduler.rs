@@ -3,12 +3,13 @@
 //! An agent is this very program, started on a node as
 //!
 //! ```text
-//! PROGRAM --howdah-agent NAME NODE <TICKET
+//! PROGRAM --howdah-agent NAME NODE [SHARES] <TICKET
 //! ```
 //!
 //! `NAME` is the scheduler's choice and differs for each agent of a job. `NODE` is the scheduler's
 //! name for the machine, as `HOST` or `HOST:PORT`. The agent finds its own way to the client, runs
 //! tasks until the client hangs up, and exits with 0. If it cannot, it says why on standard error.
+//! A scheduler may give one agent the cores and memory of several: `SHARES` says of how many.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,6 +25,8 @@ pub const AGENT_FLAG: &str = "--howdah-agent";
 pub struct Kind {
     /// Its value of `mapreduce.framework.name`.
     pub name: &'static str,
+    /// Whether its nodes usually mount the user's folders. If not, they share `fs.defaultFS`.
+    pub shares_folders: bool,
     /// The host of its master. The client listens on the address by which it reaches that.
     pub master: fn(&Settings) -> Result<String>,
     /// Submits a job, without waiting for an answer.
@@ -43,6 +46,8 @@ pub struct Request {
     pub priority: Option<String>,
     /// The megabytes of memory for each agent.
     pub memory_mb: u64,
+    /// Whether the user asked for that, and it is no default.
+    pub is_memory_set: bool,
     /// The cores for each agent.
     pub cores: u32,
     /// All of the job's settings, for those that are particular to the scheduler.

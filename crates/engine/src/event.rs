@@ -33,6 +33,13 @@ pub enum Event {
         /// What it reported.
         outcome: Outcome,
     },
+    /// A cluster's scheduler has something to say.
+    Notice {
+        /// One line.
+        text: String,
+        /// Whether the user must not miss it.
+        is_warning: bool,
+    },
     /// The job got further.
     Progress {
         /// The share of the maps' work that is done, from 0 to 1.

@@ -118,6 +118,11 @@ impl Failure {
         !(self.0.settled || matches!(self.0.cause, Cause::Permanent(_)))
     }
 
+    /// Whether the cluster is to blame, and not the task.
+    pub fn is_loss(&self) -> bool {
+        matches!(self.0.cause, Cause::Lost(_) | Cause::LostOutput { .. })
+    }
+
     /// What went wrong in a few words, for an attempt that is not the last.
     pub fn in_brief(&self) -> String {
         match self.cause() {

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use howdah_engine::{Input, JobId, MapSplit, Plan, Program};
 use howdah_history::{History, MASK, RecordedJob};
-use howdah_storage::{Location, Volume};
+use howdah_storage::Location;
 use howdah_streaming::Command;
 
 use crate::{Error, Result};
@@ -94,8 +94,7 @@ fn unmask(program: &mut Program, missing: &mut Vec<String>) -> Option<()> {
 
 /// Whether `file` is one that `howdah run` copied a pipe into, and has deleted since.
 fn is_piped(file: &Location) -> bool {
-    *file.volume() == Volume::Local
-        && ["stdin-", "pipe-"].iter().any(|start| file.name().starts_with(start))
+    ["stdin-", "pipe-"].iter().any(|start| file.name().starts_with(start))
         && file.parent().is_some_and(|folder| folder.name().starts_with("howdah-"))
         && !Path::new(file.path()).exists()
 }

@@ -39,7 +39,9 @@ impl fmt::Display for CpuTime {
     }
 }
 
-/// Runs and records a job. `front` shows its progress, and `warn` gets each hint. A failure comes
+/// Runs and records a job, here or on the cluster that its settings name.
+///
+/// `front` shows its progress, and `warn` gets each hint. A failure comes
 /// back with its likely fix, for the caller to print once.
 pub fn run(
     job: Job,
@@ -56,7 +58,7 @@ pub fn run(
     let (result, hidden) = thread::scope(|scope| {
         // This lists the inputs once more, which the job need not wait for.
         let hidden = scope.spawn(|| hints::hidden_inputs(&job));
-        let result = howdah_history::run(job.clone(), catalog, &mut [front, &mut facts]);
+        let result = howdah_cluster::run(job.clone(), catalog, &mut [front, &mut facts]);
         (result, hidden.join().ok().flatten())
     });
     let [own, programs] = cpu_times();

@@ -115,6 +115,14 @@ impl Observer for JobLog {
                     self.release(id);
                 }
             }
+            Event::AttemptEnded { attempt, verdict: Verdict::Killed, outcome } => {
+                if let Some(loss) = outcome.failure.as_ref().filter(|failure| failure.is_loss()) {
+                    LOG.info(format_args!("Task Id : {}, Status : KILLED", attempt.name(id)));
+                    log::plain(format_args!("{}", loss.in_brief()));
+                }
+            }
+            Event::Notice { text, is_warning: true } => LOG.warn(text),
+            Event::Notice { text, .. } => LOG.info(text),
             Event::JobEnded { counters, failure: None } => {
                 self.release(id);
                 let done = (100, if self.has_reducers { 100 } else { 0 });
