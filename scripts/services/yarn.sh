@@ -29,11 +29,11 @@ start() {
         "$nm.resource.memory-mb=4096" "$nm.resource.cpu-vcores=4" \
         "$nm.disk-health-checker.enable=false" "$nm.user-home-dir=$SERVICE_DIR/home"
     mkdir "$SERVICE_DIR/home"
-    local shuffle=() service=$nm.aux-services.mapreduce_shuffle
+    local shuffle=() service=$nm.aux-services.mapreduce_shuffle own=org.apache.hadoop
     [[ ! ${SERVICE_MAPREDUCE_JARS:-} ]] ||
         shuffle=(-D "$nm.aux-services=mapreduce_shuffle" -D mapreduce.shuffle.port=0
             -D "$service.classpath=$SERVICE_MAPREDUCE_JARS/*"
-            -D "$service.system-classes=-org.apache.hadoop.mapred.,org.apache.hadoop.,java.,org.slf4j.")
+            -D "$service.system-classes=-$own.mapred.,-$own.mapreduce.,$own.,java.,org.slf4j.")
     export SERVICE_SCHEDULER=yarn SERVICE_CONF=$conf
     export SERVICE_MANAGER=http://127.0.0.1:${ports[4]}/ws/v1/cluster
     declare -f applications scheduler_jobs lose_node family restore_nodes both_have_registered \
