@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from . import answers, data, remote, yarn
+from . import answers, data, remote, slurm, yarn
 from .contenders import (
     EACH_CORE,
     LIMIT,
@@ -130,6 +130,8 @@ RACES = (
     Race("hdfs-get-files", "fetch 2,000 files", data.SMALL_FILES, remote.get(), answers.tree),
     Race("hdfs-wordcount", "1 GB of prose on HDFS", data.PROSE_1GB, remote.wordcount("hdfs")),
     Race("s3-wordcount", "1 GB of prose on S3", data.PROSE_1GB, remote.wordcount("s3")),
+    Race("slurm-ten-lines", "word count on Slurm, ten lines", data.TEN_LINES, slurm.ten_lines()),
+    Race("slurm-terasort", "1 GB of rows on Slurm", data.TERA, slurm.terasort(), answers.tera_rows),
     Race("yarn-ten-lines", "word count on YARN, ten lines", data.TEN_LINES, yarn.ten_lines()),
     Race("yarn-terasort", "1 GB of rows on YARN", data.TERA, yarn.terasort(), answers.tera_rows),
 

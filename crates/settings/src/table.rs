@@ -329,9 +329,9 @@ pub static TABLE: &[Setting] = table! {
             "The job's queue or partition; on one machine every name is accepted";
         Honoured "mapreduce.job.priority" ["mapred.job.priority"] = ""
             "The job's priority in its queue";
-        Honoured "mapreduce.job.running.map.limit" [] = ""
+        Honoured "mapreduce.job.running.map.limit" ["mapred.job.map.capacity"] = ""
             "The most maps that run at once";
-        Honoured "mapreduce.job.running.reduce.limit" [] = ""
+        Honoured "mapreduce.job.running.reduce.limit" ["mapred.job.reduce.capacity"] = ""
             "The most reducers that run at once";
         NoEffect "mapreduce.job.tags" [] = ""
             "Labels to find the job by";
