@@ -1,5 +1,10 @@
+mod cluster;
+
+use howdah_formats::{OutputFormat, Schema};
+use howdah_storage::Location;
+
 use super::*;
-use crate::{Brief, CustomSplit, Job, JobId, Machine, MachineId, MapSplit, Program};
+use crate::{Brief, CustomSplit, Job, JobId, Machine, MachineId, MapSplit, Output, Program};
 
 /// A coordinator with a clock that the test moves.
 struct Rig {
@@ -8,18 +13,25 @@ struct Rig {
     joining: Option<Machine>,
 }
 
-/// Maps are numbered against their input order, as when the largest split comes last.
+/// A local job, whose machine joins at the first tick.
 fn rig(maps: u32, reducers: u32, slots: usize, tune: impl FnOnce(&mut Policy)) -> Rig {
+    let joining = Some(Machine { id: MachineId(0), host: "here".to_owned(), slots });
+    let coordinator = Coordinator::new(&plan(maps, reducers, tune), Venue::Local);
+    Rig { coordinator, now: Duration::ZERO, joining }
+}
+
+/// Maps are numbered against their input order, as when the largest split comes last.
+fn plan(maps: u32, reducers: u32, tune: impl FnOnce(&mut Policy)) -> Plan {
     let mut job = Job { reducers, ..Job::new("test", Program::identity(), Program::identity()) };
+    let folder = Location::local("/unused".as_ref());
+    job.output = Some(Output::new(folder, OutputFormat::Raw, Schema::TEXT));
     tune(&mut job.policy);
     let split = |position| {
         let split = CustomSplit { description: format!("split {position}"), ..Default::default() };
         MapInput { input: 0, position, split: MapSplit::Custom(split) }
     };
     let brief = Brief { id: JobId::now(), job, map_count: maps as usize, staging: None };
-    let plan = Plan { brief, maps: (0..maps).rev().map(split).collect() };
-    let joining = Some(Machine { id: MachineId(0), host: "here".to_owned(), slots });
-    Rig { coordinator: Coordinator::new(&plan, Venue::Local), now: Duration::ZERO, joining }
+    Plan { brief, maps: (0..maps).rev().map(split).collect() }
 }
 
 fn map(index: u32, number: u32) -> AttemptId {
