@@ -69,6 +69,8 @@ impl Job {
         }
         let reads = settings.parse("howdah.shuffle.merge.reads")?;
         self.policy.merge_above_reads = reads.unwrap_or(self.policy.merge_above_reads);
+        self.resources.plain_shuffle =
+            !settings.flag("mapreduce.map.output.compress", !self.resources.plain_shuffle)?;
         self.resources.memory = settings.size("howdah.memory")?.or(self.resources.memory);
         let slots = settings.parse("howdah.slots")?.map(NonZeroUsize::get);
         self.resources.slots = slots.or(self.resources.slots);

@@ -258,6 +258,9 @@ pub struct Resources {
     pub scratch: Option<PathBuf>,
     /// Whether tasks run in JVMs, whose memory comes out of the same budget.
     pub jvms: bool,
+    /// Whether shuffle files go uncompressed, as suits storage that is faster than LZ4.
+    #[serde(default)]
+    pub plain_shuffle: bool,
 }
 
 impl Resources {

@@ -47,7 +47,7 @@ pub(crate) fn explain(
     grammar: Grammar,
 ) -> Failure {
     let fix = match failure.cause() {
-        Cause::Killed => return failure,
+        Cause::Killed | Cause::Lost(_) | Cause::LostOutput { .. } => return failure,
         Cause::Timeout(_) => {
             let orphaned = outcome.is_some_and(|outcome| outcome.orphaned);
             failure = describe_timeout(failure, outcome, job);

@@ -91,10 +91,12 @@ pub static TABLE: &[Setting] = table! {
             "How full Hadoop's sort buffer gets before it spills";
         NoEffect "mapreduce.map.combine.minspills" ["min.num.spills.for.combine"] = ""
             "When Hadoop runs the combiner again; Howdah runs it once for each map";
-        NoEffect "mapreduce.map.output.compress" ["mapred.compress.map.output"] = "false"
-            "Compress data on its way to the reducers";
+        Honoured "mapreduce.map.output.compress" ["mapred.compress.map.output"] = "true"
+            "On a cluster, compress data on its way to the reducers where that saves a quarter";
         NoEffect "mapreduce.map.output.compress.codec" ["mapred.map.output.compression.codec"] = ""
-            "The codec for that";
+            "The codec for that; always LZ4";
+        Honoured "howdah.shuffle.merge.reads" [] = "1000000"
+            "On a cluster, how many small reads (maps × reducers) go without a [merge step](scale.md)";
         NoEffect "mapreduce.job.reduce.slowstart.completedmaps" ["mapred.reduce.slowstart.completed.maps"] = ""
             "The share of maps that finish before reducers start";
         NoEffect "mapreduce.reduce.shuffle.parallelcopies" ["mapred.reduce.parallel.copies"] = ""
@@ -251,10 +253,10 @@ pub static TABLE: &[Setting] = table! {
             "A script for Hadoop to run after a map fails";
         NoEffect "mapreduce.reduce.debug.script" ["mapred.reduce.task.debug.script"] = ""
             "A script for Hadoop to run after a reducer fails";
-        NoEffect "mapreduce.map.speculative" ["mapred.map.tasks.speculative.execution"] = ""
-            "Start a second attempt of a slow map";
-        NoEffect "mapreduce.reduce.speculative" ["mapred.reduce.tasks.speculative.execution"] = ""
-            "Start a second attempt of a slow reducer";
+        Honoured "mapreduce.map.speculative" ["mapred.map.tasks.speculative.execution"] = "true"
+            "On a cluster, start a second attempt of a slow map";
+        Honoured "mapreduce.reduce.speculative" ["mapred.reduce.tasks.speculative.execution"] = "true"
+            "On a cluster, start a second attempt of a slow reducer";
         NoEffect "mapreduce.task.files.preserve.failedtasks" ["keep.failed.task.files"] = ""
             "Keep the folders of failed tasks";
         NoEffect "mapreduce.job.counters.max" ["mapreduce.job.counters.limit"] = ""

@@ -108,6 +108,12 @@ impl Coordinator {
         if reducers.queue.len() + reducers.failed == reducers.len() && reducers.running == 0 {
             return;
         }
+        if !self.commits && reducers.closed > reducers.failed {
+            return self.stop(Failure::permanent(format!(
+                "{task} emitted other records when it ran again for its lost output, and some \
+                 reducers have already written results that Howdah cannot take back"
+            )));
+        }
         self.commands.extend(reducers.held.drain(..).map(Command::Discard));
         self.reduce_counters = Counters::default();
         for index in 0..reducers.len() as u32 {

@@ -23,6 +23,7 @@ pub struct ShuffleFiles {
     folder: Location,
     job: JobId,
     partitions: u32,
+    pub(super) is_plain: bool,
     space: Arc<Space>,
     /// How many files one attempt may read at a time, and its memory for them all.
     pub(super) fan_in: usize,
@@ -43,6 +44,7 @@ impl ShuffleFiles {
             folder,
             job: brief.id,
             partitions: brief.job.reducers,
+            is_plain: brief.job.resources.plain_shuffle,
             space: Arc::clone(worker.space()),
             fan_in: (memory / MEMORY_FOR_A_FILE.start).min(room as usize).clamp(2, MAX_OPEN),
             memory,
@@ -105,7 +107,7 @@ impl ShuffleFiles {
         segments: impl Fn(&mut T, u32) -> Vec<Segment<'_>>,
         control: &Control,
     ) -> Result<Published> {
-        let mut writer = FileWriter::create(&self.storage, file)?;
+        let mut writer = FileWriter::create(&self.storage, file, self.is_plain)?;
         for partition in 0..self.partitions {
             let carry_on = || control.check().is_ok();
             merge_into(&self.space, segments(from, partition), &carry_on, |entries| {

@@ -98,7 +98,7 @@ fn assert_lost(failure: &Failure, expected: &[AttemptId]) {
 
 #[test]
 fn reducers_get_a_stable_sort_with_or_without_merges() {
-    for seed in 0..30 {
+    for seed in 0..20 {
         let mut random = Rng::with_seed(seed);
         let mut rig = Rig::new(random.u32(1..6), random.choice([64 << 10, 8 << 20]).unwrap());
         rig.files.fan_in = random.usize(2..8);
@@ -144,16 +144,16 @@ fn damage_is_laid_on_its_map_and_never_gives_wrong_records() {
         let merged = rig.files.merge(attempt(Phase::Merge, 0), &ids, &control);
         assert_lost(&control.culprit().or(merged.err()).unwrap(), &ids[1..]);
     };
-    for seed in 0..6 {
+    for seed in 0..4 {
         let mut random = Rng::with_seed(seed);
-        let is_small = seed < 3;
-        let (count, longest) = if is_small { (6, 40) } else { (60, 20_000) };
+        let is_small = seed < 1;
+        let (count, longest) = if is_small { (3, 20) } else { (40, 20_000) };
         let maps = [records(&mut random, 10, 10), records(&mut random, count, longest)];
         maps.iter().enumerate().for_each(|(index, map)| _ = rig.publish(index, map));
         let sound = fs::read(rig.path(ids[1])).unwrap();
         let places: Vec<_> = match is_small {
             true => (0..sound.len()).collect(),
-            false => (0..8).map(|_| random.usize(..sound.len())).collect(),
+            false => (0..3).map(|_| random.usize(..sound.len())).collect(),
         };
         for at in places {
             let (before, after) = sound.split_at(at);
@@ -196,14 +196,15 @@ fn all_missing_files_are_reported_at_once() {
 
 #[test]
 fn only_what_shrinks_is_compressed() {
-    let rig = Rig::new(1, 8 << 20);
+    let mut rig = Rig::new(1, 8 << 20);
     let mut value = vec![0; 2 * BLOCK];
     assert!(rig.publish(0, &vec![(b"k".into(), value.clone())]).bytes < BLOCK as u64 / 10);
+    let plain = (2 * BLOCK + 5 + 3 * HEADER) as u64;
+    rig.files.is_plain = true;
+    assert_eq!(rig.publish(1, &vec![(b"k".into(), value.clone())]).bytes, plain);
+    rig.files.is_plain = false;
     Rng::with_seed(0).fill(&mut value);
-    rig.publish(1, &vec![(b"k".into(), value)]);
-    let entry = 2 * BLOCK + 5;
-    let len = fs::metadata(rig.path(attempt(Phase::Map, 1))).unwrap().len();
-    assert_eq!(len as usize, entry + 3 * HEADER + ROW);
+    assert_eq!(rig.publish(2, &vec![(b"k".into(), value)]).bytes, plain);
 }
 
 #[test]

@@ -25,13 +25,15 @@ pub(super) struct FileWriter {
     len: u64,
     pending: Vec<u8>,
     compressed: Vec<u8>,
+    /// The offset from which blocks are compressed again.
     next_try: u64,
     digest: DefaultHasher,
 }
 
 impl FileWriter {
-    pub fn create(storage: &Storage, location: Location) -> Result<FileWriter> {
-        let (offset, pieces, len, pending, next_try, digest) = Default::default();
+    pub fn create(storage: &Storage, location: Location, is_plain: bool) -> Result<FileWriter> {
+        let (offset, pieces, len, pending, digest) = Default::default();
+        let next_try = if is_plain { u64::MAX } else { 0 };
         let sink = BufWriter::with_capacity(BLOCK / 2, storage.create(&location)?);
         let (seal, compressed) =
             (Seal::new(location.name()), vec![0; get_maximum_output_size(BLOCK)]);

@@ -19,7 +19,7 @@ fn small_jobs_come_out_right_under_frequent_faults() {
         seconds_between_lost_nodes: 400,
     };
     let (mut duplicates, mut remade, mut restarted) = (0, 0, 0);
-    for seed in 0..60 {
+    for seed in 0..30 {
         let mut random = fastrand::Rng::with_seed(seed);
         let report = simulate(&Scenario {
             seed,

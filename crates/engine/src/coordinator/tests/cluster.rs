@@ -1,6 +1,7 @@
 //! What only happens on several machines.
 
 use super::*;
+use crate::Published;
 
 /// A job with one machine of `slots` on each of `hosts`, which are named by their numbers.
 fn cluster(plan: &Plan, hosts: u32, slots: usize) -> Rig {
@@ -149,4 +150,18 @@ fn idle_machines_are_given_back() {
     let mut rig = cluster(&plan(1, 1, |_| {}), 2, 1);
     assert!(!rig.tick(9).contains(&Command::Release(MachineId(1))));
     assert_eq!(rig.tick(1), [Command::Release(MachineId(1))]);
+}
+
+#[test]
+fn reducers_that_commit_by_themselves_are_not_run_twice() {
+    let mut plan = plan(1, 2, |_| {});
+    plan.brief.job.output = None;
+    let mut rig = cluster(&plan, 1, 1);
+    let emitting =
+        |digest| Outcome { published: Some(Published { bytes: 1, digest }), ..Outcome::default() };
+    rig.send(Signal::Ended(map(0, 0), emitting(1)));
+    rig.succeed(reduce(0, 0));
+    rig.end(reduce(1, 0), unreadable(map(0, 0), true));
+    rig.send(Signal::Ended(map(0, 1), emitting(2)));
+    assert!(rig.finish().1.unwrap().to_string().contains("map 0 emitted other records"));
 }
