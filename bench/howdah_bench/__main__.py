@@ -11,6 +11,7 @@ from . import report
 from .contenders import HOWDAH, TOOLS, Contender
 from .features import FEATURES
 from .races import RACES, Race
+from .sizes import SIZES
 from .track import CORES, Track, Unfinished, build_howdah, build_programs
 
 Card = list[tuple[Race, list[Contender]]]
@@ -44,7 +45,9 @@ def _choose(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Car
         parser.error(f"--howdah: {options.howdah} is not a file")
     races: dict[str, Race] = {}
     for pattern in options.races or ["*"]:
-        matches = {race.name: race for race in RACES + FEATURES if fnmatch(race.name, pattern)}
+        matches = {
+            race.name: race for race in RACES + FEATURES + SIZES if fnmatch(race.name, pattern)
+        }
         if not matches:
             parser.error(f"no race is called {pattern}; see --list")
         races |= matches

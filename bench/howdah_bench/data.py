@@ -167,6 +167,10 @@ def _table(path: Path, size: int) -> None:
     pl.DataFrame(columns).write_csv(path, include_header=False, separator="\t")
 
 
+def _long_line(path: Path, size: int) -> None:
+    path.write_bytes(b"key\t" + b"x" * size + b"\n")
+
+
 def _ten_lines(path: Path, _size: int) -> None:
     path.write_text("".join(f"line {number} of a very small job\n" for number in range(10)))
 
@@ -242,6 +246,7 @@ PROSE_GZIP = Input("prose-200mb.txt.gz", 200 * MB, _gzipped_prose)
 SMALL_FILES = Input("small-files", 40 * MB, _small_files)
 MANY_FILES = Input("many-files", 20 * MB, partial(_small_files, each=200))
 TABLE = Input("table-100mb.tsv", 100 * MB, _table)
+LONG_LINE = Input("long-line-200mb.txt", 200 * MB, _long_line)
 TEN_LINES = Input("ten-lines.txt", 0, _ten_lines)
 RECORDS = Input("records-1gb.txt", GB, _text_records)
 TERA = Input("tera-1gb", GB, _tera)

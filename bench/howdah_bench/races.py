@@ -35,6 +35,8 @@ class Race:
     input: data.Input
     contenders: Sequence[Contender]
     answer: answers.Answer = answers.lines
+    on_disk: bool = False
+    """Whether its spills and output are too large for a disk in memory."""
 
 
 COUNT_C = Programs("count_map", "count_reduce")

@@ -85,7 +85,7 @@ class Track:
         return {contender: results[contender] for contender in contenders}
 
     def _measure(self, race: Race, contender: Contender, source: Path) -> tuple[Timing, Hashable]:
-        parent = _MEMORY_DISK if _MEMORY_DISK.is_dir() else None
+        parent = _MEMORY_DISK if _MEMORY_DISK.is_dir() and not race.on_disk else None
         with tempfile.TemporaryDirectory(prefix="howdah-bench-", dir=parent) as name:
             scratch = _Scratch(Path(name), self._environment(Path(name), source))
             scratch.bash(contender.before)
