@@ -24,8 +24,9 @@ const OUTSIDE_PROGRAMS: &[&str] =
 const NOT_ON_S3: &[&str] =
     &["fs/append-and-truncate", "fs/stat-and-chmod", "tools/distcp-preserves"];
 
-/// Folders that run only with `--ignored`: they run Maven, break the service, or need 690 MB of jars.
-const ON_REQUEST: &[&str] = &["java-slow/", "outage/", "s3a/"];
+/// Folders that run only with `--ignored`: they run Maven, move gigabytes, break the service, or
+/// need 690 MB of jars.
+const ON_REQUEST: &[&str] = &["java-slow/", "limits/", "outage/", "s3a/"];
 
 /// Folders whose cases need a scheduler, and the whole of its cluster.
 const ON_A_CLUSTER: &[&str] = &["cluster", "slurm", "yarn"];

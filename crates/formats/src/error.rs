@@ -4,6 +4,8 @@ use std::io;
 
 use howdah_storage::{Location, describe};
 
+use crate::MAX_RECORD_LEN;
+
 /// The result of reading or writing records.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -70,6 +72,11 @@ pub enum Error {
 /// Reports bytes that break their format's rules.
 pub(crate) fn damaged(cause: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
+}
+
+/// Reports a record beyond [`MAX_RECORD_LEN`].
+pub(crate) fn too_long() -> io::Error {
+    damaged(format_args!("a record is longer than the limit of {} MB", MAX_RECORD_LEN >> 20))
 }
 
 /// Reports a file that ends inside `what`.

@@ -32,3 +32,7 @@ pub use read::Reader;
 pub use record::java::{java_double, java_hash_bytes};
 pub use record::{Batch, DataType, Pairs, Schema, tuple_writable};
 pub use write::{Compression, OutputFormat, Writer};
+
+/// The most bytes in a line or other record. Each is held whole, so input that never ends one must
+/// be refused before it fills the machine.
+pub const MAX_RECORD_LEN: usize = 512 << 20;

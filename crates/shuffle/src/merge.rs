@@ -157,8 +157,9 @@ impl<'a> Merge<'a> {
         }
         let last = self.tournament.winner;
         let count = self.cursors[last.place()].count;
-        self.tally.records += count;
-        self.group_records += count;
+        // Only a damaged count could overflow.
+        self.tally.records = self.tally.records.wrapping_add(count);
+        self.group_records = self.group_records.wrapping_add(count);
         if self.group_records > self.tally.largest_group {
             self.note_largest_group();
         }

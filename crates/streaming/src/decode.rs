@@ -1,7 +1,7 @@
 //! Turns the bytes that a program prints into records.
 
 use howdah_engine::{Emitter, Failure, Result};
-use howdah_formats::{lines, typed_bytes};
+use howdah_formats::{MAX_RECORD_LEN, lines, typed_bytes};
 use howdah_shuffle::first_16;
 use wide::u8x16;
 
@@ -24,11 +24,13 @@ pub(crate) struct Decoder<'a, 'e> {
     output: &'a mut Emitter<'e>,
     /// The start of a record whose end has not come yet.
     partial: Vec<u8>,
+    /// The length at which a binary `partial` is next looked at, since each look starts over.
+    worth_a_look: usize,
 }
 
 impl<'a, 'e> Decoder<'a, 'e> {
     pub fn new(wire: &'a Wire, cut: Cut, output: &'a mut Emitter<'e>) -> Self {
-        Decoder { wire, cut, output, partial: Vec::new() }
+        Decoder { wire, cut, output, partial: Vec::new(), worth_a_look: 0 }
     }
 
     /// Takes the next bytes, which may start and end anywhere.
@@ -38,14 +40,14 @@ impl<'a, 'e> Decoder<'a, 'e> {
             whole_lines(&mut partial, bytes, |lines| self.lines(lines))?;
         } else {
             partial.extend_from_slice(bytes);
-            let mut rest = &partial[..];
-            while let Some((key, after)) = self.binary_field(rest)?
-                && let Some((value, after)) = self.binary_field(after)?
-            {
-                self.output.emit(key, value)?;
-                rest = after;
+            if partial.len() >= self.worth_a_look {
+                self.binary_records(&mut partial)?;
             }
-            partial.drain(..partial.len() - rest.len());
+        }
+        if partial.len() > MAX_RECORD_LEN {
+            let limit = MAX_RECORD_LEN >> 20;
+            let problem = format!("the program wrote a record longer than the limit of {limit} MB");
+            return Err(Failure::permanent(problem));
         }
         self.partial = partial;
         Ok(())
@@ -53,11 +55,28 @@ impl<'a, 'e> Decoder<'a, 'e> {
 
     /// Takes the end of the output. The last line needs no line end.
     pub fn finish(mut self) -> Result<()> {
-        match self.partial.is_empty() {
-            true => Ok(()),
-            false if self.is_text() => self.push(b"\n"),
-            false => Err(Failure::permanent("the program's output ends in the middle of a record")),
+        if self.is_text() {
+            return if self.partial.is_empty() { Ok(()) } else { self.push(b"\n") };
         }
+        let mut partial = std::mem::take(&mut self.partial);
+        self.binary_records(&mut partial)?;
+        let cut_short =
+            || Failure::permanent("the program's output ends in the middle of a record");
+        partial.is_empty().then_some(()).ok_or_else(cut_short)
+    }
+
+    /// Takes the whole records out of `bytes`.
+    fn binary_records(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
+        let mut rest = &bytes[..];
+        while let Some((key, after)) = self.binary_field(rest)?
+            && let Some((value, after)) = self.binary_field(after)?
+        {
+            self.output.emit(key, value)?;
+            rest = after;
+        }
+        self.worth_a_look = (rest.len() + rest.len() / 4).min(MAX_RECORD_LEN);
+        bytes.drain(..bytes.len() - rest.len());
+        Ok(())
     }
 
     fn is_text(&self) -> bool {

@@ -148,5 +148,10 @@ fn open_part(task: &Context, output: &Output) -> Result<Writer> {
     let folder = task.output_dir()?.expect("a job with an output has a staging folder");
     let (number, suffix) = (task.attempt().task.index, output.format.file_suffix(output.codec));
     let part = folder.join(&format!("{}{number:05}{suffix}", output.prefix));
-    Ok(Writer::create(task.storage(), &part, &output.format, output.codec, &output.schema)?)
+    let writer =
+        Writer::create(task.storage(), &part, &output.format, output.codec, &output.schema)?;
+    let writers =
+        if task.job().reducers > 0 { task.job().reducers as usize } else { task.brief().map_count };
+    // A server keeps a writer waiting, which takes no core.
+    Ok(writer.with_spare_core(writers < task.slots() || task.storage().local_path(&part).is_none()))
 }

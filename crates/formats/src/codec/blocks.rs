@@ -11,6 +11,8 @@ use crate::error::{cut_short, damaged};
 const WRITTEN_BLOCK_LEN: usize = 128 << 10;
 /// Neither codec packs more bytes than this into one, so a damaged length cannot exhaust memory.
 const MAX_RATIO: usize = 255;
+/// Hadoop writes a chunk from one buffer, which has 256 KiB unless it is configured otherwise.
+const MAX_CHUNK_LEN: usize = 256 << 20;
 /// How the frame formats of `lz4` and of Snappy's own tools start.
 const FOREIGN_MAGICS: [usize; 2] = [0x0422_4d18, 0xff06_0000];
 
@@ -47,10 +49,13 @@ impl<R: BufRead> BlockDecoder<R> {
 
     fn decode_chunk(&mut self) -> io::Result<()> {
         let packed_len = self.read_len()?;
+        if packed_len > MAX_CHUNK_LEN {
+            return Err(damaged(format!("a chunk claims {packed_len} bytes")));
+        }
         self.read_packed(packed_len)?;
         self.plain.set_position(0);
         let plain = self.plain.get_mut();
-        plain.resize(self.owed.min(packed_len * MAX_RATIO), 0);
+        plain.resize(self.owed.min(packed_len * MAX_RATIO).min(MAX_CHUNK_LEN), 0);
         let len = match self.codec {
             BlockCodec::Snappy => {
                 snap::raw::Decoder::new().decompress(&self.packed, plain).map_err(damaged)?

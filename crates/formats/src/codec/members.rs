@@ -7,6 +7,8 @@ use flate2::{Compression, Decompress};
 
 use super::zlib::MultiZlibDecoder;
 use super::{Codec, Encoder};
+use crate::MAX_RECORD_LEN;
+use crate::error::too_long;
 
 /// A codec with what it keeps between pieces. Hadoop's default is to deflate each value alone,
 /// and setting zlib up costs many times as much as a value does.
@@ -40,12 +42,17 @@ impl Members {
     pub(crate) fn decompress(&mut self, packed: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
         out.clear();
         if self.codec != Codec::Deflate {
-            return self.codec.decoder(packed)?.read_to_end(out).map(drop);
+            return read_bounded(self.codec.decoder(packed)?, out);
         }
         let state = self.inflater.take().unwrap_or_else(|| Decompress::new(true));
         let mut decoder = MultiZlibDecoder { input: packed, state };
-        decoder.read_to_end(out)?;
+        read_bounded(&mut decoder, out)?;
         self.inflater = Some(decoder.state);
         Ok(())
     }
+}
+
+fn read_bounded(plain: impl Read, out: &mut Vec<u8>) -> io::Result<()> {
+    let len = plain.take(MAX_RECORD_LEN as u64).read_to_end(out)?;
+    if len < MAX_RECORD_LEN { Ok(()) } else { Err(too_long()) }
 }

@@ -4,10 +4,13 @@ use std::io::{self, Read};
 
 use memchr::memmem::Finder;
 
+use crate::MAX_RECORD_LEN;
+use crate::error::too_long;
+
 /// The size of a read, and so of a batch: large enough to hide calls, small enough to stay cached.
 pub(crate) const CHUNK: usize = 256 << 10;
 
-/// A view of a stream that slides forward, and widens to hold a record of any length.
+/// A view of a stream that slides forward, and widens to hold a long record.
 ///
 /// It grows only as bytes arrive, so a damaged length cannot exhaust memory. It grows by a share of
 /// its size, so searching all of it again after each [`fill`](Self::fill) takes linear time.
@@ -57,10 +60,14 @@ impl Window {
             return Ok(false);
         }
         let kept = self.end - self.start;
+        if kept > MAX_RECORD_LEN {
+            return Err(too_long());
+        }
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, kept);
-        let goal = kept + self.read_len.max(kept / 4);
+        let goal = kept + self.read_len.max((kept / 4).min(MAX_RECORD_LEN - kept));
         self.read_len = CHUNK.min(self.read_len * 4);
+        self.buffer.reserve_exact(goal.saturating_sub(self.buffer.len()));
         self.buffer.resize(goal.max(self.buffer.len()), 0);
         while self.end < goal && !self.exhausted {
             match self.stream.read(&mut self.buffer[self.end..goal]) {

@@ -1,6 +1,6 @@
 //! Where full buffers go: through the codec and into the file.
 //!
-//! Output that fits one buffer is stored by the caller. More than that starts a thread, so that
+//! Output that fits one buffer is stored by the caller. More than that may start a thread, so that
 //! compressing and writing overlap with making records. A few buffers go round between the two.
 
 use std::io::{self, Write};
@@ -49,7 +49,17 @@ impl Drain {
         Ok(Drain::Here(Box::new(Encoder::new(codec, CountedSink { sink, len: 0 })?)))
     }
 
-    /// Sends off the whole multiples of [`BUFFER_LEN`] in `buffer`, and leaves the rest there.
+    /// Stores the whole multiples of [`BUFFER_LEN`] in `buffer`, and leaves the rest there.
+    pub(super) fn store(&mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
+        let mut output = self.close()?;
+        let whole = buffer.len() - buffer.len() % BUFFER_LEN;
+        store(&mut output, &buffer[..whole])?;
+        buffer.drain(..whole);
+        *self = Drain::Here(output);
+        Ok(())
+    }
+
+    /// Like [`store`](Self::store), on another thread.
     pub(super) fn send(&mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
         if let Drain::Here(_) = self {
             *self = Drain::spawn(self.close()?)?;

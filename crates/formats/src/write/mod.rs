@@ -19,6 +19,7 @@ pub struct Writer {
     buffer: Vec<u8>,
     layout: Layout,
     drain: Drain,
+    has_spare_core: bool,
     /// The file, for messages.
     location: Option<Location>,
 }
@@ -90,7 +91,15 @@ impl Writer {
             OutputFormat::Null => Layout::Null,
         };
         let drain = Drain::new(sink, format.file_codec(codec)).map_err(Error::Write)?;
-        Ok(Writer { buffer: Vec::new(), layout, drain, location: None })
+        Ok(Writer { buffer: Vec::new(), layout, drain, has_spare_core: true, location: None })
+    }
+
+    /// Says whether a core is free for a thread that stores the bytes. If none is, they are better
+    /// stored while they are still in this one's cache.
+    #[must_use]
+    pub fn with_spare_core(mut self, has_spare_core: bool) -> Writer {
+        self.has_spare_core = has_spare_core;
+        self
     }
 
     /// Adds a record, given as payloads of the schema's types.
@@ -175,7 +184,8 @@ impl Writer {
 
     #[cold]
     fn send(&mut self) -> Result<()> {
-        self.drain.send(&mut self.buffer).map_err(|cause| self.error(cause))
+        let send = if self.has_spare_core { Drain::send } else { Drain::store };
+        send(&mut self.drain, &mut self.buffer).map_err(|cause| self.error(cause))
     }
 
     fn error(&self, cause: io::Error) -> Error {
