@@ -18,6 +18,7 @@ pub mod scheduler;
 mod slurm;
 mod surroundings;
 mod visibility;
+pub mod yarn;
 
 use howdah_engine::{Catalog, Error, Job, Observer, Result, Summary};
 use howdah_settings::Settings;
@@ -29,7 +30,7 @@ use scheduler::Kind;
 /// The setting that says where jobs run.
 pub const FRAMEWORK: &str = "mapreduce.framework.name";
 
-const KINDS: &[Kind] = &[slurm::SLURM];
+const KINDS: &[Kind] = &[slurm::SLURM, yarn::YARN];
 
 /// Runs a job where its settings say, and records it in the user's history.
 pub fn run(

@@ -46,7 +46,7 @@ pub(crate) const HDFS: &[&[Command]] = &[&[DFS, GETCONF, CLASSPATH, VERSION], ap
 pub(crate) const MAPRED: &[&[Command]] =
     &[&[STREAMING, PIPES, JAVA_JOB, CLASSPATH, JOB, QUEUE, DISTCP, ARCHIVE, VERSION]];
 pub(crate) const YARN: &[&[Command]] =
-    &[&[JAR, CLASSPATH, APPLICATION, APP, LOGS, VERSION], apache::YARN];
+    &[&[JAR, CLASSPATH, APPLICATION, APP, LOGS, VERSION], apache::YARN_CLIENT, apache::YARN];
 
 const ARCHIVE: Command = Command {
     name: "archive",

@@ -10,6 +10,7 @@ mod store;
 use std::env;
 use std::os::unix::process::CommandExt;
 
+use howdah_java::Group;
 use howdah_settings::Settings;
 use howdah_storage::{Storage, Volume};
 
@@ -31,7 +32,7 @@ macro_rules! class {
                 $(if !names_a_cluster(&settings, args)? {
                     return $embedded(settings, args);
                 })?
-                become_java(&settings, $class, args)
+                become_java(&settings, &[&howdah_java::DAEMONS], $class, args)
             },
         }
     };
@@ -57,6 +58,26 @@ pub(crate) const YARN: &[Command] = &[
     class!("daemonlog", "get or set a daemon's log level", "-getlevel localhost:8088 org.apache.hadoop", "log.LogLevel"),
 ];
 
+/// A command of Apache's client for YARN.
+macro_rules! client {
+    ($name:literal, $summary:literal, $example:literal, $class:literal) => {
+        Command {
+            name: $name,
+            summary: $summary,
+            usage: apaches_usage,
+            example: $example,
+            run: |settings, args| ask_resource_manager(&settings, $class, args),
+        }
+    };
+}
+
+#[rustfmt::skip]
+pub(crate) const YARN_CLIENT: &[Command] = &[
+    client!("node", "list and inspect a YARN cluster's nodes", "-list", "NodeCLI"),
+    client!("queue", "inspect a YARN cluster's queues", "-status default", "QueueCLI"),
+    client!("container", "list and inspect a YARN cluster's containers", "-list application_1768312800000_0001", "ApplicationCLI container"),
+];
+
 pub(crate) const OLD_NAMES: &[Command] = &[
     Command { name: "jobtracker", summary: "the old name of resourcemanager", ..YARN[0] },
     Command { name: "tasktracker", summary: "the old name of nodemanager", ..YARN[1] },
@@ -75,8 +96,23 @@ fn names_a_cluster(settings: &Settings, args: &[String]) -> Result<bool> {
         || args.iter().any(is_cluster_url))
 }
 
+/// Runs a class of YARN's client, which `class` names along with any first argument. On its own,
+/// that would try a dead resource manager for 15 minutes.
+pub(crate) fn ask_resource_manager(
+    settings: &Settings,
+    class: &str,
+    args: &[String],
+) -> Result<u8> {
+    let mut given = settings.clone();
+    GenericOptions::apply_leading(&mut given, args)?;
+    howdah_cluster::yarn::reach_resource_manager(&given)?;
+    let mut words = class.split(' ').map(str::to_owned);
+    let class = format!("yarn.client.cli.{}", words.next().unwrap_or_default());
+    become_java(settings, &[], &class, &words.chain(args.iter().cloned()).collect::<Vec<_>>())
+}
+
 /// Replaces this process, so that its number, signals and exit code are the class's own.
-fn become_java(settings: &Settings, class: &str, args: &[String]) -> Result<u8> {
+fn become_java(settings: &Settings, jars: &[&Group], class: &str, args: &[String]) -> Result<u8> {
     let mut folders = vec![site::with_defaults(settings, args)?];
     folders.extend(settings.site_folder().map(Into::into));
     // YARN's web pages reach into the JDK.
@@ -84,7 +120,7 @@ fn become_java(settings: &Settings, class: &str, args: &[String]) -> Result<u8> 
     let options = format!("{options} {}", env::var("HADOOP_OPTS").unwrap_or_default());
     let options: Vec<_> = options.split_whitespace().map(str::to_owned).collect();
     let class = format!("org.apache.hadoop.{class}");
-    let mut java = howdah_java::hadoop_class(&[&howdah_java::DAEMONS], &folders, &options, &class)?;
+    let mut java = howdah_java::hadoop_class(jars, &folders, &options, &class)?;
     let cause = java.args(args).exec();
     Err(Error::at(java.get_program().as_ref())(cause))
 }

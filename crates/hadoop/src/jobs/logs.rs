@@ -50,7 +50,7 @@ fn is_option(word: &str) -> bool {
     word.starts_with('-') && word.parse::<i64>().is_err()
 }
 
-fn application_of(container: &str) -> Option<String> {
+pub(super) fn application_of(container: &str) -> Option<String> {
     let digits = container.strip_prefix("container_")?.rsplitn(3, '_').nth(2)?;
     Some(format!("application_{digits}"))
 }

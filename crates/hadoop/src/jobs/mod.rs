@@ -7,6 +7,7 @@ mod application;
 mod counters;
 mod job;
 mod logs;
+mod on_yarn;
 mod queue;
 mod report;
 
@@ -20,9 +21,10 @@ use howdah_storage::console;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-pub(crate) use self::application::{USAGE as APPLICATION_USAGE, run as application};
+pub(crate) use self::application::USAGE as APPLICATION_USAGE;
 pub(crate) use self::job::{USAGE as JOB_USAGE, run as job};
-pub(crate) use self::logs::{USAGE as LOGS_USAGE, run as logs};
+pub(crate) use self::logs::USAGE as LOGS_USAGE;
+pub(crate) use self::on_yarn::{application, logs};
 pub(crate) use self::queue::{USAGE as QUEUE_USAGE, run as queue};
 use crate::generic::GenericOptions;
 use crate::{Error, Result, log};
