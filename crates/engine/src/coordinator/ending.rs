@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// A task that is interrupted this often is probably the cause, as by using up a node's memory.
-const MAX_INTERRUPTIONS: u32 = 10;
+pub(super) const MAX_INTERRUPTIONS: u32 = 10;
 
 impl Coordinator {
     pub(super) fn end_attempt(&mut self, attempt: AttemptId, mut outcome: Outcome) {

@@ -58,6 +58,10 @@ impl Queue {
         self.repeats.insert(index, Repeat { since: now, avoid });
     }
 
+    pub fn is_repeating(&self, index: u32) -> bool {
+        self.repeats.contains_key(&index)
+    }
+
     pub fn remove(&mut self, index: u32) {
         self.repeats.remove(&index);
         if self.fresh.remove(&index) {

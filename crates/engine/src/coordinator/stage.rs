@@ -28,8 +28,6 @@ pub(super) struct TaskState {
     pub failures: u32,
     /// Attempts that ended through no fault of the task.
     pub interruptions: u32,
-    /// Whether it has been given a duplicate for being slow.
-    pub is_duplicated: bool,
     /// Whether an attempt's counters and files have been taken.
     pub is_counted: bool,
     /// The shuffle file of the latest winner.
@@ -103,7 +101,7 @@ impl Stage {
     pub fn reopen(&mut self, now: Duration, index: u32) {
         match self[index].status {
             Status::Failed => return,
-            Status::Won(_) => (self.closed, self[index].is_duplicated) = (self.closed - 1, false),
+            Status::Won(_) => self.closed -= 1,
             Status::Open => {}
         }
         (self[index].status, self[index].unreadable_from) = (Status::Open, None);

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::ending::MAX_INTERRUPTIONS;
 use super::{Command, Coordinator, Running};
 use crate::{AttemptId, Cause, Demand, Event, Outcome, Phase, TaskId, Venue};
 
@@ -59,13 +60,14 @@ impl Coordinator {
             task.phase == phase
                 && running.killed.is_none()
                 && stage[task.index].contenders == [number]
-                && !stage[task.index].is_duplicated
+                && !stage.queue.is_repeating(task.index)
+                && stage[task.index].failures < self.policy.of(phase).attempts
+                && stage[task.index].interruptions < MAX_INTERRUPTIONS
                 && self.is_straggler(task, running)
         });
         let stragglers = stragglers.map(|(attempt, it)| (attempt.task.index, it.place.host));
         for (index, host) in stragglers.take(room).collect::<Vec<_>>() {
             let stage = &mut self.stages[phase];
-            stage[index].is_duplicated = true;
             let avoid = [&stage[index].troubled_on[..], &[host]].concat();
             stage.queue.repeat(self.now, index, avoid);
         }

@@ -56,7 +56,7 @@ fn a_sort_of_100_tb() {
             hanging: 0.0005,
             damaged: 0.001,
             erratic_maps: 0.0,
-            seconds_between_lost_nodes: 60,
+            seconds_between_lost_nodes: 10,
         },
     });
     println!("{report}");

@@ -165,3 +165,18 @@ fn reducers_that_commit_by_themselves_are_not_run_twice() {
     rig.send(Signal::Ended(map(0, 1), emitting(2)));
     assert!(rig.finish().1.unwrap().to_string().contains("map 0 emitted other records"));
 }
+
+#[test]
+fn duplicates_that_fail_are_replaced_while_attempts_last_and_do_not_fail_the_task() {
+    let mut rig = cluster(&plan(2, 0, |policy| policy.map.attempts = 2), 3, 1);
+    rig.succeed(map(1, 0));
+    for number in 1..3 {
+        assert_eq!(launched(&rig.tick(10)), [map(0, number)]);
+        assert_eq!(launched(&rig.tick(1)), []);
+        rig.fail(map(0, number));
+        rig.join(10 + number, 1);
+    }
+    assert_eq!(launched(&rig.tick(10)), []);
+    rig.succeed(map(0, 0));
+    assert_eq!(rig.finish().1, None);
+}
