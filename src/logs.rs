@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use howdah_engine::{JobId, Verdict};
+use howdah_engine::JobId;
 use howdah_history::{Attempt, History, RecordedJob, State};
 use serde_json::{Value, json};
 
@@ -30,7 +30,7 @@ impl Logs {
     pub fn execute(self) -> anyhow::Result<u8> {
         let job = History::of_user()?.open_or_latest(self.job)?;
         let mut attempts = job.attempts()?;
-        attempts.retain(|attempt| !self.failed || state(&job, attempt) == State::Failed);
+        attempts.retain(|attempt| !self.failed || job.state_of(attempt) == State::Failed);
         attempts.sort_by_key(|attempt| attempt.id);
         let mut out = BufWriter::new(io::stdout().lock());
         if self.json {
@@ -48,20 +48,10 @@ impl Logs {
     }
 }
 
-fn state(job: &RecordedJob, attempt: &Attempt) -> State {
-    match attempt.ended {
-        Some((_, Verdict::Succeeded)) => State::Succeeded,
-        Some((_, Verdict::Killed)) => State::Killed,
-        Some(_) => State::Failed,
-        None if job.state() == State::Running => State::Running,
-        None => State::Died,
-    }
-}
-
 fn write_text(out: &mut impl Write, job: &RecordedJob, attempts: &[Attempt]) -> io::Result<()> {
     let mut is_silent = true;
     for attempt @ Attempt { id, outcome, .. } in attempts {
-        let state = state(job, attempt);
+        let state = job.state_of(attempt);
         if outcome.log.is_empty() && state != State::Failed {
             continue;
         }
@@ -80,14 +70,14 @@ fn write_text(out: &mut impl Write, job: &RecordedJob, attempts: &[Attempt]) -> 
 }
 
 fn as_json(job: &RecordedJob, attempt: &Attempt) -> Value {
-    let Attempt { id, started, ended, outcome } = attempt;
+    let Attempt { id, started, ended, outcome, .. } = attempt;
     json!({
         "job": job.id().to_string(),
         "id": id.name(job.id()),
         "phase": id.task.phase.to_string(),
         "task": id.task.index,
         "attempt": id.number,
-        "state": state(job, attempt),
+        "state": job.state_of(attempt),
         "started": started.as_secs_f64(),
         "ended": ended.map(|(at, _)| at.as_secs_f64()),
         "status": outcome.status,

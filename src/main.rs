@@ -13,6 +13,7 @@ mod replay;
 mod run;
 mod setup;
 mod steering;
+mod ui;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -43,6 +44,7 @@ enum Verb {
     New(new::New),
     Jobs(jobs::Jobs),
     Logs(logs::Logs),
+    Ui(ui::Ui),
     Check(Box<run::Check>),
     Replay(replay::Replay),
     Install(install::Install),
@@ -86,6 +88,7 @@ fn dispatch() -> anyhow::Result<u8> {
         Verb::New(verb) => verb.execute(),
         Verb::Jobs(verb) => verb.execute(),
         Verb::Logs(verb) => verb.execute(),
+        Verb::Ui(verb) => verb.execute(),
         Verb::Check(verb) => verb.execute(),
         Verb::Replay(verb) => verb.execute(),
         Verb::Install(verb) => verb.execute(),

@@ -28,6 +28,9 @@ pub struct Report {
 impl Observer for Report {
     fn begin(&mut self, plan: &Plan) {
         self.id = Some(plan.brief.id);
+        if let Some(link) = howdah_history::link(plan.brief.id) {
+            warn(format_args!("watch this job at {link}"));
+        }
         (self.maps, self.reducers) = (plan.maps.len(), plan.brief.job.reducers);
         self.part_ranks = match self.reducers {
             0 => plan.maps.iter().map(|map| map.position).collect(),

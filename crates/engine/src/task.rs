@@ -101,6 +101,8 @@ pub struct Outcome {
     pub wrote_files: bool,
     /// For a reducer, the key with the most records, as text, and their number.
     pub largest_group: Option<(String, u64)>,
+    /// The few keys that come next.
+    pub next_largest_groups: Vec<(String, u64)>,
     /// For a map, a line that its program printed, if its first lines were all key and no value.
     pub bare_line: Option<String>,
     /// Whether it was killed when its program had exited, and only descendants were left.

@@ -6,6 +6,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use howdah_engine::{Cause, Exit, Failure, Job, JobId, Log, Outcome, Phase};
+use howdah_history::History;
 use howdah_streaming::{Command, Syntax};
 
 use crate::Grammar;
@@ -56,12 +57,18 @@ pub(crate) fn explain(
         _ => likely_fix(&failure, job, grammar),
     };
     let can_replay = job.inputs.iter().all(crate::rehearsal::is_read_by_howdah);
-    match (fix, id.filter(|_| failure.attempt().is_some() && can_replay)) {
-        (Some(fix), _) => failure.with_note(format!("likely fix: {fix}")),
-        (None, Some(id)) if !matches!(failure.cause(), Cause::Transient(_)) => failure
-            .with_note(format!("next: `howdah replay {id}` finds the record that it fails on")),
-        (None, _) => failure,
+    let advice = match (fix, id.filter(|_| failure.attempt().is_some() && can_replay)) {
+        (Some(fix), _) => format!("likely fix: {fix}"),
+        (None, Some(id)) if !matches!(failure.cause(), Cause::Transient(_)) => {
+            format!("next: `howdah replay {id}` finds the record that it fails on")
+        }
+        (None, _) => return failure,
+    };
+    if let Some(id) = id {
+        // The web page cannot work it out later: it rests on the files that are here now.
+        let _ = History::of_user().and_then(|history| history.open(id)?.set_advice(&advice));
     }
+    failure.with_note(advice)
 }
 
 fn describe_timeout(mut failure: Failure, outcome: Option<&Outcome>, job: &Job) -> Failure {

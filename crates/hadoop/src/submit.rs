@@ -90,6 +90,9 @@ impl Observer for JobLog {
         submitter.info(format_args!("number of splits:{}", plan.maps.len()));
         let client = Logger("impl.YarnClientImpl");
         client.info(format_args!("Submitted application application_{}", id.digits()));
+        if let Some(link) = howdah_history::link(id) {
+            LOG.info(format_args!("The url to track the job: {link}"));
+        }
         LOG.info(format_args!("{STARTED}{id}"));
         self.progress(Duration::ZERO, (0, 0));
     }

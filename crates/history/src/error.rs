@@ -29,6 +29,9 @@ pub enum Error {
     /// It holds no job of this name.
     #[error("there is no {0} in the history; `howdah jobs` lists what is there")]
     Unknown(JobId),
+    /// This file no longer says what its job is.
+    #[error("{} is damaged; you can delete the folder that holds it", .0.display())]
+    Damaged(PathBuf),
     /// The job was stored in a format that this release does not know.
     #[error("{0} was recorded by a newer release of Howdah")]
     TooNew(JobId),

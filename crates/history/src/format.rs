@@ -5,9 +5,9 @@
 //! new fixture beside the old ones. Only [`PLAN`] is in the engine's terms of the day.
 
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions};
+use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 use std::{fmt, iter};
 
@@ -27,6 +27,8 @@ pub(crate) const EVENTS: &str = "events.jsonl";
 pub(crate) const KILL: &str = "kill";
 /// Written by another process: the priority that replaces the one in the settings.
 pub(crate) const PRIORITY: &str = "priority";
+/// Written after a failure: the likely fix, or the next step.
+pub(crate) const ADVICE: &str = "advice";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -129,6 +131,16 @@ pub(crate) struct Timed<E> {
 /// Makes or empties a file that only its owner can read.
 pub(crate) fn create(path: &Path) -> io::Result<File> {
     OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)
+}
+
+/// Makes a folder, and any missing parents, that only their owner can enter.
+pub(crate) fn create_folders(path: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(0o700).recursive(true).create(path)
+}
+
+/// Whether a living process holds the lock on `file`. If none does, `file` now holds a shared one.
+pub(crate) fn is_locked(file: &File) -> bool {
+    matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))
 }
 
 /// The lines of `file` that hold a `T`.

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use howdah_engine::JobId;
 
 use crate::error::At;
-use crate::{Error, RecordedJob, Result, State};
+use crate::{Error, RecordedJob, Result, State, format};
 
 /// A folder of recorded jobs.
 #[derive(Clone, Debug)]
 pub struct History {
-    root: PathBuf,
+    pub(crate) root: PathBuf,
 }
 
 /// How much of the past is kept.
@@ -85,7 +85,7 @@ impl History {
     /// Makes the folder of a new job.
     pub(crate) fn add(&self, id: JobId) -> Result<PathBuf> {
         let folder = self.folder(id);
-        DirBuilder::new().mode(0o700).recursive(true).create(&self.root).at(&self.root)?;
+        format::create_folders(&self.root).at(&self.root)?;
         DirBuilder::new().mode(0o700).create(&folder).at(&folder)?;
         Ok(folder)
     }
@@ -94,8 +94,8 @@ impl History {
         self.root.join(id.to_string())
     }
 
-    /// The latest first.
-    fn ids(&self) -> Result<Vec<JobId>> {
+    /// The names of all jobs, whether they can be read or not, the latest first.
+    pub fn ids(&self) -> Result<Vec<JobId>> {
         let entries = match fs::read_dir(&self.root) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.at(&self.root)?,

@@ -1,7 +1,7 @@
 //! One job in the history, as it stood when it was opened.
 
 use std::collections::HashMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -10,7 +10,9 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use howdah_engine::{AttemptId, Counters, Event, Failure, JobId, Outcome, Plan, Verdict};
 
 use crate::error::At;
-use crate::format::{self, EVENTS, Ending, KILL, Line, PLAN, PRIORITY, STATUS, Timed, VERSION};
+use crate::format::{
+    self, ADVICE, EVENTS, Ending, KILL, Line, PLAN, PRIORITY, STATUS, Timed, VERSION,
+};
 use crate::{Error, Header, Result, State};
 
 /// How long a job gets to stop its tasks and remove its output.
@@ -32,12 +34,25 @@ pub struct RecordedJob {
 pub struct Attempt {
     /// Which.
     pub id: AttemptId,
+    /// The node that it ran on. Empty in the records of early releases, which name no slot either.
+    pub host: String,
+    /// Which of the job's slots on that node it had.
+    pub slot: u32,
+    /// Whether it was a duplicate of a slow attempt.
+    pub is_speculative: bool,
     /// When it was launched, counted from the job's beginning.
     pub started: Duration,
     /// When it ended, and what became of it. `None` if it has not.
     pub ended: Option<(Duration, Verdict)>,
     /// Its log, counters and failure. They are empty until it has ended.
     pub outcome: Outcome,
+}
+
+impl Attempt {
+    /// How long it took, if it has ended.
+    pub fn duration(&self) -> Option<Duration> {
+        self.ended.map(|(at, _)| at.saturating_sub(self.started))
+    }
 }
 
 impl RecordedJob {
@@ -49,7 +64,7 @@ impl RecordedJob {
         };
         // The lock is tried first and held while reading, so that a job that is just beginning or
         // ending is never taken for dead.
-        let is_locked = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+        let is_locked = format::is_locked(&file);
         let (mut header, mut progress, mut ending) = (None, (0.0, 0.0), None);
         for line in format::read_lines(&file) {
             match line.at(&path)? {
@@ -60,7 +75,10 @@ impl RecordedJob {
                 Line::Ending(line) => ending = Some(line),
             }
         }
-        let header = header.ok_or(Error::Unknown(id))?;
+        let Some(header) = header else {
+            let is_beginning = is_locked || file.metadata().at(&path)?.len() == 0;
+            return Err(if is_beginning { Error::Unknown(id) } else { Error::Damaged(path) });
+        };
         Ok(RecordedJob { id, folder, header, progress, ending, is_locked })
     }
 
@@ -111,6 +129,12 @@ impl RecordedJob {
         }
     }
 
+    /// When its ending was recorded, by the clock that dates files.
+    pub fn ended(&self) -> Option<SystemTime> {
+        self.ending.as_ref()?;
+        self.folder.join(STATUS).metadata().and_then(|file| file.modified()).ok()
+    }
+
     /// Why it gave no result, in words.
     pub fn error(&self) -> Option<&str> {
         match &self.ending {
@@ -129,6 +153,16 @@ impl RecordedJob {
             }
         })?;
         Ok(found)
+    }
+
+    /// What the user was told to do about its failure.
+    pub fn advice(&self) -> Option<String> {
+        fs::read_to_string(self.folder.join(ADVICE)).ok()
+    }
+
+    /// Keeps that advice. It is not searched for secrets, so it must quote no command and no log.
+    pub fn set_advice(&self, advice: &str) -> Result<()> {
+        self.leave(ADVICE, advice)
     }
 
     /// Its counters: the final ones, or else the sums over the tasks that have succeeded so far.
@@ -168,10 +202,13 @@ impl RecordedJob {
     pub fn attempts(&self) -> Result<Vec<Attempt>> {
         let (mut attempts, mut running) = (Vec::new(), HashMap::new());
         self.each_event(|at, event| match event {
-            Event::AttemptStarted { attempt: id, .. } => {
+            Event::AttemptStarted { attempt: id, host, slot, speculative } => {
                 running.insert(id, attempts.len());
                 attempts.push(Attempt {
                     id,
+                    host,
+                    slot,
+                    is_speculative: speculative,
                     started: at,
                     ended: None,
                     outcome: Outcome::default(),
@@ -186,6 +223,17 @@ impl RecordedJob {
             _ => {}
         })?;
         Ok(attempts)
+    }
+
+    /// Where one of its attempts stands.
+    pub fn state_of(&self, attempt: &Attempt) -> State {
+        match attempt.ended {
+            Some((_, Verdict::Succeeded)) => State::Succeeded,
+            Some((_, Verdict::Killed)) => State::Killed,
+            Some(_) => State::Failed,
+            None if self.state() == State::Running => State::Running,
+            None => State::Died,
+        }
     }
 
     /// The queue that it named.

@@ -11,6 +11,7 @@ mod error;
 mod format;
 mod history;
 mod job;
+mod link;
 mod mask;
 mod plan;
 mod recorder;
@@ -21,6 +22,7 @@ pub use error::{Error, Result};
 pub use format::{Header, State};
 pub use history::{History, Limits};
 pub use job::{Attempt, RecordedJob};
+pub use link::{Announcement, link};
 pub use mask::MASK;
 pub use recorder::Recorder;
 

@@ -32,10 +32,27 @@ pub struct Tally {
     pub groups: u64,
     /// Records, each repeat counted.
     pub records: u64,
-    /// The records in the largest group.
-    pub largest_group: u64,
-    /// A key of the largest group.
-    pub largest_key: Vec<u8>,
+    /// A key and the records of each of the largest groups. Only the last may be out of order.
+    largest: Vec<(Vec<u8>, u64)>,
+    /// The records that a group must exceed to join them.
+    least_of_largest: u64,
+}
+
+impl Tally {
+    const LARGEST_KEPT: usize = 5;
+
+    /// A key and the records of each of the five largest groups, by size and then in key order.
+    pub fn largest_groups(&self) -> Vec<(Vec<u8>, u64)> {
+        let mut tally = self.clone();
+        tally.rank_largest();
+        tally.largest
+    }
+
+    fn rank_largest(&mut self) {
+        self.largest.sort_by_key(|(_, records)| std::cmp::Reverse(*records));
+        self.largest.truncate(Tally::LARGEST_KEPT);
+        self.least_of_largest = self.largest.get(Tally::LARGEST_KEPT - 1).map_or(0, |last| last.1);
+    }
 }
 
 /// Yields the records of its segments in key order; equal keys in the order of the segments.
@@ -157,10 +174,16 @@ impl<'a> Merge<'a> {
         }
         let last = self.tournament.winner;
         let count = self.cursors[last.place()].count;
+<<<<<<< Updated upstream
         // Only a damaged count could overflow.
         self.tally.records = self.tally.records.wrapping_add(count);
         self.group_records = self.group_records.wrapping_add(count);
         if self.group_records > self.tally.largest_group {
+=======
+        self.tally.records += count;
+        self.group_records += count;
+        if self.group_records > self.tally.least_of_largest {
+>>>>>>> Stashed changes
             self.note_largest_group();
         }
         let cursor = &mut self.cursors[last.place()];
@@ -195,10 +218,17 @@ impl<'a> Merge<'a> {
 
     #[inline(never)]
     fn note_largest_group(&mut self) {
-        self.tally.largest_group = self.group_records;
         if self.largest_group_number != self.tally.groups {
+            self.tally.rank_largest();
+            if self.group_records <= self.tally.least_of_largest {
+                return;
+            }
             self.largest_group_number = self.tally.groups;
-            self.tally.largest_key = self.current().map_or(Vec::new(), |entry| entry.key.to_vec());
+            let key = self.current().map_or(Vec::new(), |entry| entry.key.to_vec());
+            self.tally.largest.push((key, 0));
+        }
+        if let Some((_, records)) = self.tally.largest.last_mut() {
+            *records = self.group_records;
         }
     }
 }

@@ -68,10 +68,11 @@ fn check(records: &[Record], layout: &Layout, threads: usize, memory: usize) -> 
         assert_eq!(merge.next_entry().unwrap(), None);
         let tally = merge.tally();
         assert_eq!((tally.groups, tally.records), (groups.len() as u64, expected.len() as u64));
-        if let Some(largest) = groups.iter().rev().max_by_key(|group| group.len()) {
-            assert_eq!(tally.largest_group, largest.len() as u64);
-            assert_eq!(sort_key(layout, &tally.largest_key), largest[0].0);
-        }
+        let mut largest: Vec<_> = groups.iter().map(|g| (g[0].0.clone(), g.len() as u64)).collect();
+        largest.sort_by_key(|(_, records)| std::cmp::Reverse(*records));
+        largest.truncate(5);
+        let tallied = tally.largest_groups().into_iter();
+        assert_eq!(Vec::from_iter(tallied.map(|(key, n)| (sort_key(layout, &key), n))), largest);
     }
     runs.iter().filter(|run| run.is_spilled()).count()
 }

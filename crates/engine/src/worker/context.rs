@@ -205,11 +205,14 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn note_largest_group(&self, tally: &Tally) {
-        if tally.records > 0 {
-            let mut key = Vec::new();
-            self.job().map_schema.key.render(&tally.largest_key, &mut key);
-            self.outcome.lock().largest_group = Some((shorten(&key), tally.largest_group));
-        }
+        let mut groups = tally.largest_groups().into_iter().map(|(key, records)| {
+            let mut text = Vec::new();
+            self.job().map_schema.key.render(&key, &mut text);
+            (shorten(&text), records)
+        });
+        let mut outcome = self.outcome.lock();
+        outcome.largest_group = groups.next();
+        outcome.next_largest_groups = groups.collect();
     }
 
     pub(super) fn finish(mut self, result: Result<()>) -> Outcome {

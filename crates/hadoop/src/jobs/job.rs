@@ -92,7 +92,8 @@ fn status(out: &mut dyn Write, job: &RecordedJob) -> Result<()> {
     let (map, reduce) = job.progress();
     writeln!(out, "\nJob: {}", job.id())?;
     writeln!(out, "Job File: {}", job.folder().display())?;
-    writeln!(out, "Job Tracking URL : {ABSENT}\nUber job : false")?;
+    let link = howdah_history::link(job.id());
+    writeln!(out, "Job Tracking URL : {}\nUber job : false", link.as_deref().unwrap_or(ABSENT))?;
     writeln!(out, "Number of maps: {}", job.header().maps)?;
     writeln!(out, "Number of reduces: {}", job.header().reducers)?;
     writeln!(out, "map() completion: {map:?}\nreduce() completion: {reduce:?}")?;
