@@ -174,16 +174,10 @@ impl<'a> Merge<'a> {
         }
         let last = self.tournament.winner;
         let count = self.cursors[last.place()].count;
-<<<<<<< Updated upstream
         // Only a damaged count could overflow.
         self.tally.records = self.tally.records.wrapping_add(count);
         self.group_records = self.group_records.wrapping_add(count);
-        if self.group_records > self.tally.largest_group {
-=======
-        self.tally.records += count;
-        self.group_records += count;
         if self.group_records > self.tally.least_of_largest {
->>>>>>> Stashed changes
             self.note_largest_group();
         }
         let cursor = &mut self.cursors[last.place()];
