@@ -17,6 +17,7 @@ use howdah_storage::{Storage, describe};
 
 use self::attempts::Attempts;
 use crate::channel::{self, Inbox, Outbox};
+use crate::client::eighths_for_howdah;
 use crate::folder::{self, JANITOR_FLAG};
 use crate::protocol::{HEARTBEAT, Hello, Order, Report, Ticket, Welcome};
 use crate::scheduler::AGENT_FLAG;
@@ -83,9 +84,10 @@ fn start(
     match prepare(welcome, &hello.node, shares, &catalog()) {
         Ok((worker, exchange)) => attempts.run(&worker, &exchange, to_obey, &reports),
         Err(failure) => {
-            let _ = reports.send(Report::Unfit(failure));
+            let _ = reports.send(Report::Unfit(failure.clone()));
             // The report must arrive, which the client's hanging up shows.
             to_obey.into_iter().for_each(drop);
+            return Err(failure);
         }
     }
     Ok(())
@@ -123,7 +125,7 @@ fn prepare(
     landmarks.iter().try_for_each(|landmark| landmark.check(node, &storage))?;
     let resources = &mut brief.job.resources;
     resources.slots = resources.slots.map(|slots| slots * shares);
-    let most = howdah_storage::os::memory_limit() / 4 * 3;
+    let most = howdah_storage::os::memory_limit() / 8 * eighths_for_howdah(resources);
     resources.memory = resources.memory.map(|memory| (memory * shares as u64).min(most));
     let worker = Worker::new(brief, catalog)?;
     let exchange = ShuffleFiles::new(&worker, shuffle);

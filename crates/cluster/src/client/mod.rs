@@ -23,6 +23,7 @@ use self::door::Door;
 use self::pool::{Agents, Pool};
 use self::relay::Relay;
 use self::share::Share;
+pub(crate) use self::share::eighths_for_howdah;
 use crate::SharedFolder;
 use crate::protocol::{Ticket, Welcome};
 use crate::scheduler::{Kind, Notice, Request, Scheduler};
@@ -107,7 +108,7 @@ impl Session {
         let storage = Storage::new(settings);
         let request = Request {
             id,
-            name: job.name.clone(),
+            name: public_name(job),
             queue: settings.parse("mapreduce.job.queuename")?.filter(|name| name != "default"),
             priority: settings.parse("mapreduce.job.priority")?,
             memory_mb: share.memory_mb,
@@ -195,5 +196,32 @@ impl Session {
             }
         }
         Ok(brief)
+    }
+}
+
+/// The name that all of the cluster's users see. A job that was given none may be called by its
+/// command, whose options and variables can hold secrets.
+fn public_name(job: &Job) -> String {
+    if job.settings.get("mapreduce.job.name").is_some() {
+        return job.name.clone();
+    }
+    let is_plain = |word: &&str| {
+        !word.starts_with('-') && word.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c))
+    };
+    let words: Vec<_> = job.name.split_whitespace().take_while(is_plain).collect();
+    if words.is_empty() { "howdah".to_owned() } else { words.join(" ") }
+}
+
+#[cfg(test)]
+mod tests {
+    use howdah_engine::Program;
+
+    use super::*;
+
+    #[test]
+    fn a_command_is_cut_short_of_its_secrets() {
+        let name = |name| public_name(&Job::new(name, Program::identity(), Program::identity()));
+        assert_eq!(name("python3 ./map.py --token abc"), "python3 ./map.py");
+        assert_eq!(name("TOKEN=abc ./map"), "howdah");
     }
 }

@@ -21,10 +21,10 @@ use crate::scheduler::Demand;
 const AWAIT_REASON: Duration = Duration::from_secs(2);
 /// How long dismissed agents get to clear up before the scheduler ends them.
 const AWAIT_FAREWELL: Duration = Duration::from_secs(5);
-/// The job fails when this many agents in a row could not start while it has none that works,
-/// or the second number while it has.
+/// The job fails when this many agents in a row could not start. Once one has, the fault lies with
+/// some node and not with the job, which can afford to wait for a better one.
 const FALSE_STARTS: usize = 3;
-const FALSE_STARTS_WHILE_WORKING: usize = 100;
+const LATER_FALSE_STARTS: usize = 100;
 /// The most preferences that a scheduler is given at once.
 const MOST_HOSTS: usize = 1000;
 
@@ -50,6 +50,8 @@ pub(super) struct State {
     placed: BTreeMap<AttemptId, MachineId>,
     alive: BTreeMap<AttemptId, f32>,
     false_starts: usize,
+    has_had_agent: bool,
+    has_succeeded_once: bool,
     is_over: bool,
 }
 
@@ -132,8 +134,7 @@ impl Pool {
     fn count_false_start(&self, why: &str) {
         let mut state = self.state.lock();
         state.false_starts += 1;
-        let is_working = state.agents.values().any(|agent| agent.is_ready);
-        if state.false_starts >= if is_working { FALSE_STARTS_WHILE_WORKING } else { FALSE_STARTS }
+        if state.false_starts >= if state.has_had_agent { LATER_FALSE_STARTS } else { FALSE_STARTS }
         {
             let failure = Failure::permanent(format!("Howdah cannot start on the nodes: {why}"));
             self.signal(Signal::Stop(failure));
@@ -163,13 +164,20 @@ impl Pool {
             let mut state = self.state.lock();
             match report {
                 Report::Ready(slots) => {
-                    state.false_starts = 0;
+                    (state.false_starts, state.has_had_agent) = (0, true);
                     state.agents.entry(id).and_modify(|agent| agent.is_ready = true);
                     self.signal(Signal::Joined(Machine { id, host: host.to_owned(), slots }));
+                }
+                // The job has shown that it can run, so this node is the odd one out.
+                Report::Unfit(failure) if state.has_succeeded_once => {
+                    state.agents.entry(id).and_modify(|agent| agent.orders = None);
+                    drop(state);
+                    self.count_false_start(&failure.to_string());
                 }
                 Report::Unfit(failure) => self.signal(Signal::Stop(failure)),
                 Report::Alive(attempts) => state.alive.extend(attempts),
                 Report::Ended(attempt, outcome) => {
+                    state.has_succeeded_once |= outcome.failure.is_none();
                     state.placed.remove(&attempt);
                     state.alive.remove(&attempt);
                     self.signal(Signal::Ended(attempt, *outcome));

@@ -40,11 +40,16 @@ impl Share {
         })
     }
 
-    /// What the job may use of it. Half is left for the user's programs, unless those are JVMs,
-    /// which the budget includes.
+    /// What the job may use of it.
     pub fn resources(&self, job: &Job) -> Resources {
-        let eighths = if job.resources.jvms { 7 } else { 4 };
+        let eighths = eighths_for_howdah(&job.resources);
         let memory = job.resources.memory.or(Some(self.memory_mb.saturating_mul(eighths << 17)));
         Resources { memory, slots: Some(self.slots), ..job.resources.clone() }
     }
+}
+
+/// Howdah's part of an agent's memory. Half is left for the user's programs, unless those are
+/// JVMs, which the budget includes.
+pub(crate) fn eighths_for_howdah(resources: &Resources) -> u64 {
+    if resources.jvms { 7 } else { 4 }
 }

@@ -45,6 +45,8 @@ pub(super) struct Keeper {
     next_look: Option<Instant>,
     last_reason: String,
     nodes: BTreeMap<String, Node>,
+    /// Those that were given up.
+    shunned: Vec<String>,
     /// By the agent's name.
     steps: BTreeMap<String, Step>,
     agents_started: u64,
@@ -82,6 +84,7 @@ impl Keeper {
             next_look: None,
             last_reason: String::new(),
             nodes: BTreeMap::new(),
+            shunned: Vec::new(),
             steps: BTreeMap::new(),
             agents_started: 0,
             allocations: 0,
@@ -184,7 +187,7 @@ impl Keeper {
         }
         let Some(job) = &self.job else {
             if self.salloc.is_none() {
-                let options = order::options(&self.request, self.demand.most)?;
+                let options = order::options(&self.request, self.demand.most, &self.shunned)?;
                 self.salloc = Some(self.processes.salloc(&options)?);
             }
             return Ok(());
@@ -220,11 +223,25 @@ impl Keeper {
         *strikes = if is_clean || started.elapsed() > SHORT_LIFE { 0 } else { *strikes + 1 };
         if *strikes >= STRIKES {
             self.nodes.remove(&node);
+            let problem = format!("Howdah keeps failing on {node}, where {why}");
+            self.shunned.push(node);
             if self.nodes.is_empty() {
-                return Err(Failure::permanent(format!("Howdah keeps failing on {node}: {why}")));
+                return self.renew(problem);
             }
-            (self.notify)(Notice::Warning(format!("going on without {node}, where {why}")));
+            (self.notify)(Notice::Warning(format!("{problem}; going on without that node")));
         }
+        Ok(())
+    }
+
+    /// Gives up an allocation that has this `problem`, and asks for another if it may.
+    fn renew(&mut self, problem: String) -> Result<()> {
+        if env::var_os("SLURM_JOB_ID").is_some() || self.allocations > RENEWALS {
+            return Err(Failure::permanent(problem));
+        }
+        (self.notify)(Notice::Warning(format!("{problem}; asking for another allocation")));
+        self.nodes.clear();
+        (self.job, self.is_renewing) = (None, true);
+        drop(self.salloc.as_mut().map(|salloc| salloc.stdin.take()));
         Ok(())
     }
 
@@ -241,28 +258,19 @@ impl Keeper {
             }
             thread::sleep(Duration::from_millis(200));
         };
-        let is_own = env::var_os("SLURM_JOB_ID").is_none();
+        let ended = format!("Slurm's job {job} ended as {}", standing.state);
         match standing.state.as_str() {
             "RUNNING" | "RESIZING" | "SUSPENDED" | "CONFIGURING" | "PENDING" => {
-                let left = tools::host_names(&standing.nodes)?;
+                let (had, left) = (self.nodes.len(), tools::host_names(&standing.nodes)?);
                 self.nodes.retain(|node, _| left.contains(node));
-                if self.nodes.is_empty() && !left.is_empty() {
-                    return Err(Failure::permanent(format!(
-                        "Slurm's job {job} has no usable node left"
-                    )));
+                match had > 0 && self.nodes.is_empty() {
+                    true => self.renew(format!("Slurm's job {job} has lost its last usable node")),
+                    false => Ok(()),
                 }
-                Ok(())
             }
-            state @ ("NODE_FAIL" | "PREEMPTED") if is_own && self.allocations <= RENEWALS => {
-                let text = format!("Slurm's job {job} ended as {state}; asking for another");
-                (self.notify)(Notice::Warning(text));
-                self.nodes.clear();
-                (self.job, self.is_renewing) = (None, true);
-                drop(self.salloc.as_mut().map(|salloc| salloc.stdin.take()));
-                Ok(())
-            }
+            "NODE_FAIL" | "PREEMPTED" => self.renew(ended),
             "CANCELLED" => Err(Cause::Killed.into()),
-            state => Err(Failure::permanent(format!("Slurm's job {job} ended as {state}"))),
+            _ => Err(Failure::permanent(ended)),
         }
     }
 

@@ -13,8 +13,8 @@ const SIZE: &str = "howdah.slurm.tasks";
 /// The most shares that a job takes unless that setting says more. Others use the cluster too.
 const MODEST: u64 = 64;
 
-/// The options for an allocation with room for up to `most` shares.
-pub(super) fn options(request: &Request, most: usize) -> Result<Vec<String>> {
+/// The options for an allocation with room for up to `most` shares, on no `shunned` node.
+pub(super) fn options(request: &Request, most: usize, shunned: &[String]) -> Result<Vec<String>> {
     let queue = request.queue.clone().or_else(|| env::var("SALLOC_PARTITION").ok());
     let all = tools::nodes()?;
     let is_asked = |node: &&Node| match &queue {
@@ -71,6 +71,7 @@ pub(super) fn options(request: &Request, most: usize) -> Result<Vec<String>> {
     ];
     options.extend(per_cpu.map(|mb| format!("--mem-per-cpu={mb}M")));
     options.extend(queue.map(|name| format!("--partition={name}")));
+    options.extend((!shunned.is_empty()).then(|| format!("--exclude={}", shunned.join(","))));
     options.extend(priority(request)?);
     Ok(options)
 }

@@ -15,13 +15,14 @@ use super::tools::cannot_run;
 use crate::scheduler::AGENT_FLAG;
 
 /// Runs inside the allocation: it says what was granted, and holds it until told how the job ended.
-const HOLD: &str = r#"echo "$SLURM_JOB_ID $SLURM_JOB_NODELIST $SLURM_JOB_CPUS_PER_NODE"; read -r code; exit "${code:-1}""#;
+const HOLD: &str = r#"echo "$SLURM_JOB_ID $SLURM_JOB_NODELIST $SLURM_JOB_CPUS_PER_NODE"; read -r code || sleep 1; exit "${code:-1}""#;
 /// Runs on the node.
 const START: &str = r#"[ -x "$0" ] && exec "$0" "$@"
 echo "the node $3 cannot see or run $0; set howdah.staging.dir to a folder that all nodes share" >&2
 exit 127"#;
 
-/// A process group that is terminated when this is dropped, or when this process dies.
+/// A process group that is terminated when this is dropped, or when this process dies. Then it
+/// gets a second, as does the allocation, in which the agents clear up after their tasks.
 pub(super) struct Processes {
     /// Its leader: a shell that waits for a pipe to close.
     watcher: Child,
@@ -31,7 +32,7 @@ pub(super) struct Processes {
 impl Processes {
     pub fn new(inputs: Sender<Input>) -> Result<Processes> {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "read -r _; kill 0", "howdah-slurm-watcher"]).process_group(0);
+        shell.args(["-c", "read -r _ || sleep 1; kill 0", "howdah-slurm-watcher"]).process_group(0);
         let watcher =
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         Ok(Processes { watcher: watcher.map_err(|error| cannot_run("watcher", &error))?, inputs })
@@ -97,7 +98,7 @@ impl Processes {
 
 impl Drop for Processes {
     fn drop(&mut self) {
-        // Waiting closes the pipe first.
+        let _ = self.watcher.stdin.take().map(|mut pipe| writeln!(pipe));
         let _ = self.watcher.wait();
     }
 }

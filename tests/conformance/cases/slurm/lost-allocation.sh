@@ -6,5 +6,5 @@ lose_node "$(nodes)"
 eventually on_both_nodes
 finish
 restore_nodes
-said NODE_FAIL
+said 'another allocation'
 same_as_local
