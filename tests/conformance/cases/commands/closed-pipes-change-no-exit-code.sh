@@ -30,6 +30,7 @@ howdah jobs
 howdah jobs --json
 howdah logs $failed
 howdah logs --json
+howdah ui --help
 howdah replay $failed
 howdah check --map cat in.txt
 howdah check --map 'head -n 1; echo $$' in.txt
