@@ -41,6 +41,16 @@ impl Split {
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
+
+    /// Joins neighbours, since each range that is opened on a server is a wait for the map.
+    fn push(&mut self, range: FileRange) {
+        let goes_on =
+            |last: &FileRange| last.location == range.location && last.end() == range.start;
+        match self.ranges.last_mut() {
+            Some(last) if range.start > 0 && goes_on(last) => last.len += range.len,
+            _ => self.ranges.push(range),
+        }
+    }
 }
 
 /// A part of a file. Ranges that tile a file yield each of its records exactly once.
@@ -257,7 +267,7 @@ fn pack(ranges: Vec<FileRange>, batch_size: u64) -> Vec<Split> {
     for range in ranges {
         let len = range.len;
         match splits.last_mut() {
-            Some(open) if filled < batch_size => open.ranges.push(range),
+            Some(open) if filled < batch_size => open.push(range),
             _ => {
                 splits.push(Split { ranges: vec![range] });
                 filled = 0;
