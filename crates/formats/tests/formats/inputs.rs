@@ -99,6 +99,17 @@ fn small_files_share_splits() {
 }
 
 #[test]
+fn a_batch_reads_its_stretch_of_a_file_as_one_range() {
+    let scratch = Scratch::new();
+    let file =
+        Status { len: 100 * MB, ..scratch.storage.status(&scratch.put("in", "text")).unwrap() };
+    let rules = SplitRules { batch_files: true, batches: Some(2), ..SplitRules::default() };
+    let splits = plan_splits(&scratch.storage, &InputFormat::LINES, &[file], &rules).unwrap();
+    let ranges = splits.iter().flat_map(|split| &split.ranges).map(|it| (it.start, it.len));
+    assert_eq!(ranges.collect::<Vec<_>>(), [(0, 50 * MB), (50 * MB, 50 * MB)]);
+}
+
+#[test]
 fn class_names_choose_formats() {
     let chosen = settings(&[("mapred.line.input.format.linespermap", "3")]);
     let class = |name| InputFormat::from_class(name, &chosen);
