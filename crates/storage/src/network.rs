@@ -17,8 +17,9 @@ use crate::Source;
 pub(crate) const REQUESTS_AT_ONCE: usize = 32;
 /// How many large requests one file may have under way.
 pub(crate) const RANGES_FOR_A_FILE: usize = 4;
-const SMALLEST_RANGE: u64 = 256 << 10;
-const LARGEST_RANGE: u64 = 4 << 20;
+pub(crate) const SMALLEST_RANGE: u64 = 256 << 10;
+/// The usual length of an upload's parts. A range that keeps within one costs its server least.
+const LARGEST_RANGE: u64 = 8 << 20;
 
 /// The runtime of both libraries. It starts on first use, so a local job never pays for it.
 pub(crate) fn runtime() -> io::Result<&'static Runtime> {
@@ -89,7 +90,8 @@ impl RangedSource {
                 return;
             }
             let wanted = self.expected.saturating_sub(self.requested).max(evidence);
-            let len = wanted.clamp(SMALLEST_RANGE, LARGEST_RANGE).min(self.len - self.requested);
+            let room = LARGEST_RANGE - self.requested % LARGEST_RANGE;
+            let len = wanted.max(SMALLEST_RANGE).min(room).min(self.len - self.requested);
             let task = self.runtime.spawn((self.fetch)(self.requested..self.requested + len));
             self.under_way.push_back(Request { task, len, _buffer: buffer });
             self.requested += len;
@@ -119,13 +121,7 @@ impl Read for RangedSource {
         if self.arrived.is_empty() && self.position < self.len {
             self.receive().inspect_err(|_| self.restart_at(self.position))?;
         }
-        let mut filled = 0;
-        while let Some(piece) = self.arrived.front_mut().filter(|_| filled < out.len()) {
-            let len = piece.len().min(out.len() - filled);
-            piece.copy_to_slice(&mut out[filled..filled + len]);
-            filled += len;
-            self.arrived.pop_front_if(|piece| piece.is_empty());
-        }
+        let filled = drain(&mut self.arrived, out);
         self.position += filled as u64;
         Ok(filled)
     }
@@ -143,8 +139,21 @@ impl Seek for RangedSource {
 
 impl Source for RangedSource {
     fn will_read_to(&mut self, end: u64) {
-        self.expected = end.min(self.len);
+        // The last record of a split ends a little beyond it.
+        self.expected = end.saturating_add(SMALLEST_RANGE).min(self.len);
     }
+}
+
+/// Moves as much as fits from `pieces` to `out`, and says how much.
+pub(crate) fn drain(pieces: &mut Pieces, out: &mut [u8]) -> usize {
+    let mut filled = 0;
+    while let Some(piece) = pieces.front_mut().filter(|_| filled < out.len()) {
+        let len = piece.len().min(out.len() - filled);
+        piece.copy_to_slice(&mut out[filled..filled + len]);
+        filled += len;
+        pieces.pop_front_if(|piece| piece.is_empty());
+    }
+    filled
 }
 
 /// The offset that `to` names in a file of `len` bytes that is open at `position`.

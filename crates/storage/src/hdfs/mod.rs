@@ -3,6 +3,7 @@
 mod blockwise;
 mod name_nodes;
 mod sink;
+mod source;
 mod stream;
 
 use std::collections::HashMap;
@@ -10,7 +11,7 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use futures_util::{FutureExt, TryStreamExt};
+use futures_util::FutureExt;
 use hadoop_native::config::Configuration;
 use hdfs_native::acl::FsAction;
 use hdfs_native::client::FileStatus;
@@ -20,10 +21,11 @@ use rustix::io::Errno;
 use tokio::runtime::Runtime;
 
 use crate::error::At;
-use crate::network::{self, RangedSource};
+use crate::network;
 use crate::{Access, Change, Error, FileSystem, Location, Result, Sink, Source, Space, Status};
 use name_nodes::NameNodes;
 use sink::HdfsSink;
+use source::HdfsSource;
 
 const DEFAULT_PORT: u16 = 8020;
 /// The settings hold the site files already; this keeps the libraries from reading others.
@@ -121,14 +123,8 @@ impl FileSystem for Hdfs {
     }
 
     fn open(&self, file: &Location) -> Result<Box<dyn Source>> {
-        let (reader, link) = (self.call(file, self.client.read(file.path()))?, self.link.clone());
-        let len = reader.file_length() as u64;
-        let fetch = move |range: std::ops::Range<u64>| {
-            let (start, len) = (range.start as usize, (range.end - range.start) as usize);
-            let (pieces, link) = (reader.read_range_stream(start, len), link.clone());
-            pieces.map_err(move |error| link.reword(error)).try_collect().boxed()
-        };
-        Ok(Box::new(RangedSource::new(self.link.runtime, len, Box::new(fetch))))
+        let reader = self.call(file, self.client.read(file.path()))?;
+        Ok(Box::new(HdfsSource::new(reader, self.link.clone())))
     }
 
     fn create(&self, file: &Location) -> Result<Box<dyn Sink>> {

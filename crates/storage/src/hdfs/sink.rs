@@ -24,8 +24,8 @@ pub(super) struct HdfsSink {
 }
 
 enum Way {
-    Straight(Stream),
-    Blockwise(Blockwise),
+    Straight(Box<Stream>),
+    Blockwise(Box<Blockwise>),
 }
 
 impl HdfsSink {
@@ -36,7 +36,7 @@ impl HdfsSink {
         writer: FileWriter,
         old_len: Option<u64>,
     ) -> Box<Self> {
-        let way = Way::Straight(Stream::new(writer, old_len.unwrap_or(0)));
+        let way = Way::Straight(Stream::new(writer, old_len.unwrap_or(0)).into());
         Box::new(Self { hdfs: hdfs.clone(), file: file.clone(), is_new: old_len.is_none(), way })
     }
 
@@ -76,7 +76,7 @@ impl HdfsSink {
     /// Takes the detour if the straight way has failed.
     fn settle(&mut self, outcome: hdfs_native::Result<()>) -> io::Result<()> {
         if let (Err(error), Way::Straight(stream)) = (outcome, &self.way) {
-            self.way = Way::Blockwise(self.detour(stream, error)?);
+            self.way = Way::Blockwise(self.detour(stream, error)?.into());
         }
         Ok(())
     }

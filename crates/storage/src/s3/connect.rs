@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use howdah_settings::Settings;
 use object_store::aws::{AmazonS3, AmazonS3Builder, AmazonS3ConfigKey as Key};
-use object_store::{BackoffConfig, ClientOptions, RetryConfig};
+use object_store::{BackoffConfig, ClientConfigKey, ClientOptions, RetryConfig};
 
 const DEFAULT_RETRIES: usize = 5;
-/// How long a server may be silent. A whole request has no limit, since lines differ.
-const SILENCE: Duration = Duration::from_secs(60);
+/// How long a server may be silent. That counts the sending of a part, but not a whole download.
+const DEFAULT_SILENCE: Duration = Duration::from_secs(60);
 
 /// The settings as one bucket sees them: `fs.s3a.bucket.NAME.X` beats `fs.s3a.X`.
 struct Options<'a> {
@@ -31,6 +31,17 @@ impl Options<'_> {
         self.settings.flag(&self.name(option), default).map_err(io::Error::other)
     }
 
+    /// Hadoop's form: a number of milliseconds, or one with a unit.
+    fn duration(&self, option: &str, default: Duration) -> io::Result<Duration> {
+        let Some(text) = self.get(option) else { return Ok(default) };
+        let units = [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000), ("", 1)];
+        let millis = units.iter().find_map(|(unit, millis)| {
+            Some(u64::from(text.strip_suffix(unit)?.parse::<u32>().ok()?) * millis)
+        });
+        let duration = millis.filter(|&millis| millis > 0).map(Duration::from_millis);
+        duration.ok_or_else(|| self.refuse(option, "expected a time such as 500ms, 30s or 2m"))
+    }
+
     fn refuse(&self, option: &str, reason: &str) -> io::Error {
         io::Error::other(self.settings.invalid(&self.name(option), reason))
     }
@@ -43,12 +54,13 @@ pub(super) fn connect(bucket: &str, settings: &Settings) -> io::Result<(AmazonS3
     let _ = rustls::crypto::ring::default_provider().install_default();
     let options = Options { bucket, settings };
     let retries = settings.parse(&options.name("retry.limit")).map_err(io::Error::other)?;
+    let silence = options.duration("connection.timeout", DEFAULT_SILENCE)?;
     let retry = RetryConfig {
         max_retries: retries.unwrap_or(DEFAULT_RETRIES),
-        retry_timeout: SILENCE * 3,
+        retry_timeout: silence * 3,
         backoff: BackoffConfig { base: 3.0, ..BackoffConfig::default() },
     };
-    let client = ClientOptions::new().with_timeout_disabled().with_read_timeout(SILENCE);
+    let client = ClientOptions::new().with_timeout_disabled().with_read_timeout(silence);
     let mut builder = AmazonS3Builder::from_env()
         .with_bucket_name(bucket)
         .with_retry(retry)
@@ -80,7 +92,11 @@ fn with_endpoint(
     let in_host = !options.flag("path.style.access", true)?;
     let prefix = if in_host { format!("://{}.", options.bucket) } else { "://".to_owned() };
     let is_plain = scheme == "http";
+    // Loading the system's certificates takes time, and fails on a machine that has none.
+    let role_servers = [Key::WebIdentityTokenFile, Key::ContainerCredentialsFullUri];
+    let no_tls = is_plain && role_servers.iter().all(|key| builder.get_config_value(key).is_none());
     let builder = builder
+        .with_config(Key::Client(ClientConfigKey::NoSystemCertificates), no_tls.to_string())
         .with_config(Key::S3Endpoint, address.replacen("://", &prefix, 1))
         .with_virtual_hosted_style_request(in_host)
         .with_allow_http(is_plain)
