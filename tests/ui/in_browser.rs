@@ -72,7 +72,7 @@ const MARKUP: &str =
 
 fn markup(site: &mut Site, browser: &Browser) {
     let jobs = r#"
-        mkdir in; echo "$M" > "in/$M"; hadoop fs -mkdir /d; cp in/* "data/store/d/$M.html"
+        mkdir in; printf '%s\n' "$M" "$M" > "in/$M"; hadoop fs -mkdir /d; cp in/* "data/store/d/$M.html"
         say='echo "reporter:counter:$M,$M,1" >&2; echo "reporter:status:$M" >&2; echo "$M" >&2'
         howdah run -D "mapreduce.job.name=$M" -D "note=$M" --map "$say; cat # $M" -o "$M" in"#;
     let run = |script: &str| {

@@ -102,8 +102,8 @@ fn whole_job() {
     site.get("/").says(&[&job, "succeeded"]);
     page("").says(&["2 files", "two.txt", "2 maps", "1 → 8", "15 pairs", "1 reducer", "7 keys in"]);
     page("").says(&["uniq -c", "part-00000", "a a a a b b b c", "      5 a", "3 attempts in"]);
-    page("").says(&["a × 5\nb × 4\nc × 2\nd × 1"]).lacks("data-live").lacks("damaged");
-    page("/partitions").says(&[">15<", ">7<", ">a</code> 5", ">e</code> 1"]).lacks(">f</code>");
+    page("").says(&["a × 5\nb × 4\nc × 2</pre>"]).lacks("data-live").lacks("damaged");
+    page("/partitions").says(&[">15<", ">7<", ">a</code> 5", ">c</code> 2"]).lacks(">d</code>");
     page("/counters").says(&["Reduce input groups</td><td class=\"number\">7<"]);
     page("/settings").says(&["db.password", "********", "green"]).lacks("swordfish");
     page("/tasks?only=logged").says(&["map 1", "a note"]).lacks("reduce 0");

@@ -23,11 +23,12 @@ pub(crate) fn name(job: &Job, role: Role) -> Option<String> {
     line.or(class.map(str::to_owned)).or_else(|| kind(program?)).map(|name| brief(&name))
 }
 
-/// The keys of which a reducer got the most records, and how many, the hottest first.
+/// The keys of which a reducer got the most records, and how many, the hottest first. A key that
+/// comes once is not hot.
 pub(crate) fn hot_keys(plan: Option<&Plan>, reducer: &Attempt) -> Vec<(String, u64)> {
     // Where Java sorts the keys itself, the engine sees only whole blocks of records.
     let is_block = |plan: &Plan| plan.brief.job.map_schema.value.class_name() == "howdah.Block";
     let groups = reducer.outcome.largest_group.iter().chain(&reducer.outcome.next_largest_groups);
-    let groups = groups.filter(|_| !plan.is_some_and(is_block));
+    let groups = groups.filter(|(_, records)| *records > 1 && !plan.is_some_and(is_block));
     groups.map(|(key, records)| (brief(key), *records)).collect()
 }

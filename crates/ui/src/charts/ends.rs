@@ -88,10 +88,11 @@ impl Stages<'_> {
             |range: &Range<usize>| if phase == Phase::Map { String::new() } else { colour(range) };
         let part = |range: Range<usize>| {
             let prefix = output.map_or("part-", |output| &output.prefix);
+            let suffix = output.map_or("", |output| output.format.file_suffix(output.codec));
             let written = sum(self.winners(phase, &tasks[range.clone()]), Counter::BYTES_WRITTEN);
             Node {
                 title: match tasks[range] {
-                    [index] => brief(&format!("{prefix}{index:05}")),
+                    [index] => brief(&format!("{prefix}{index:05}{suffix}")),
                     ref many => count(many.len() as u64, "more part"),
                 },
                 detail: if is_done { size(written) } else { "not written".to_owned() },
