@@ -4,6 +4,7 @@ use crate::{AttemptId, Demand, Event, Failure, Machine, MachineId, Outcome, Task
 
 /// News for the coordinator.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "each is handled as soon as it arrives")]
 pub enum Signal {
     /// Time has passed.
     Tick,
