@@ -89,17 +89,13 @@ impl Observer for JobLog {
         self.has_reducers = plan.brief.job.reducers > 0;
         let submitter = Logger("mapreduce.JobSubmitter");
         submitter.info(format_args!("number of splits:{}", plan.maps.len()));
-<<<<<<< ours
-        let client = Logger("impl.YarnClientImpl");
-        client.info(format_args!("Submitted application application_{}", id.digits()));
-        if let Some(link) = howdah_history::link(id) {
-            LOG.info(format_args!("The url to track the job: {link}"));
-=======
         // On YARN the resource manager gives it a name, which comes as a notice.
         if !yarn::is_chosen(&plan.brief.job.settings) {
             let application = format!("application_{}", id.digits());
             Logger("impl.YarnClientImpl").info(yarn::submitted(&application));
->>>>>>> theirs
+        }
+        if let Some(link) = howdah_history::link(id) {
+            LOG.info(format_args!("The url to track the job: {link}"));
         }
         LOG.info(format_args!("{STARTED}{id}"));
         self.progress(Duration::ZERO, (0, 0));
