@@ -72,7 +72,9 @@ impl SharedFolder {
         let staged = StagedOutput::begin(storage, &never, Existing::Refuse)?;
         let root = staged.root().clone();
         storage.change(&root, Change::Permissions(0o700))?;
-        let janitor = hire_janitor(settings, &root)
+        // On S3 it lies in a folder of its own.
+        let top = root.parent().filter(|above| above != parent).unwrap_or_else(|| root.clone());
+        let janitor = hire_janitor(settings, &top)
             .map_err(|error| Failure::permanent(format!("cannot start /bin/sh: {error}")))?;
         Ok(SharedFolder { staged: Some(staged), root, janitor })
     }

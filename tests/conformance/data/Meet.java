@@ -6,7 +6,9 @@ public class Meet extends Configured implements Tool {
       String node = System.getenv("HOWDAH_NODE");
       if (node != null) {
         File started = new File(System.getenv("CASE"), "started");
-        java.nio.file.Files.writeString(new File(started, node).toPath(), node + "\n");
+        boolean isShipped = System.getProperty("java.class.path").startsWith(System.getenv("HOWDAH_SHIPPED"));
+        String note = node + (isShipped ? " shipped\n" : " shared\n");
+        java.nio.file.Files.writeString(new File(started, node).toPath(), note);
         while (started.list().length < 2) {
           Thread.sleep(100);
         }

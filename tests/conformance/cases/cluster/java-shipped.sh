@@ -1,11 +1,10 @@
-# Nodes that see neither Hadoop's jars nor Howdah's data folder run a Java job. It needs javac.
-seq 100 >numbers && put numbers
+# Nodes that find neither Hadoop's jars, the job's jar nor Howdah's data folder run a Java job. It needs javac.
+printf 'b\na\nb\n' >lines && put lines
 cp "$DATA/Meet.java" . && compile
 touch started/other
-logged hadoop jar job.jar Meet "${LOCAL[@]}" "$D/in" "$D/local"
-logged privately 'mkdir private/jars && cp "$HOWDAH_HADOOP_JARS"/{hadoop-client-{api,runtime},slf4j,commons-logging,reload4j}*.jar job.jar private/jars
-  mv private/jars/job.jar private
-  export HOWDAH_HADOOP_JARS=$PWD/private/jars HOWDAH_HOME=$PWD/private/home
-  hadoop jar private/job.jar Meet -D "howdah.staging.dir=$D/staging" "$D/in" "$D/out"'
-echo "on $(nodes | wc -l) node"
-same_as_local
+# From a node's folder, the relative path leads nowhere.
+logged privately 'cp job.jar private && cd "$HOWDAH_HADOOP_JARS"
+  HOWDAH_HADOOP_JARS=. HOWDAH_HOME=$CASE/private/home hadoop jar "$CASE/private/job.jar" Meet \
+    -D "howdah.staging.dir=$D/staging" "$D/in" "$D/out"'
+hadoop fs -cat "$D/out/part*" | sort
+cut -d ' ' -f 2 started/* | sort -u
