@@ -44,6 +44,11 @@ pub fn run(
     }
 }
 
+/// Whether `settings` have jobs run on a cluster.
+pub fn is_chosen(settings: &Settings) -> bool {
+    matches!(kind(settings), Ok(Some(_)))
+}
+
 /// The scheduler that `settings` name, unless they have jobs run on this machine.
 fn kind(settings: &Settings) -> Result<Option<&'static Kind>> {
     let name = settings.get(FRAMEWORK).unwrap_or_default().trim().to_ascii_lowercase();

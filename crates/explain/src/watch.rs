@@ -28,10 +28,16 @@ pub struct CpuTime {
     pub programs: Duration,
     /// That of this process, with any mapper or reducer that is compiled into it.
     pub howdah: Duration,
+    /// Whether the tasks ran on a cluster, and so are in neither.
+    pub is_client_only: bool,
 }
 
 impl fmt::Display for CpuTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_client_only {
+            let client = (self.programs + self.howdah).as_secs_f64();
+            return write!(f, "{client:.2} s on this machine, apart from the nodes'");
+        }
         if !self.programs.is_zero() {
             write!(f, "{:.2} s in your programs, ", self.programs.as_secs_f64())?;
         }
@@ -62,7 +68,11 @@ pub fn run(
         (result, hidden.join().ok().flatten())
     });
     let [own, programs] = cpu_times();
-    let cpu = CpuTime { programs: programs - programs_before, howdah: own - own_before };
+    let cpu = CpuTime {
+        programs: programs - programs_before,
+        howdah: own - own_before,
+        is_client_only: howdah_cluster::is_chosen(&job.settings),
+    };
 
     let explain = |failure: Failure| {
         let outcome = facts.failed.iter().find(|(attempt, _)| Some(*attempt) == failure.attempt());
