@@ -57,7 +57,9 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [^Z]* ]]; }
 
 # nothing_is_left: wait until the job has no process, no place at the scheduler and no staged file.
 nothing_is_left() {
-  for pid in $(cat started/* 2>/dev/null | cut -d ' ' -f 2,3); do eventually has_ended "$pid"; done
+  cat started/* 2>/dev/null | while read -r _ agent task; do
+    eventually has_ended "$agent" && eventually has_ended "$task"
+  done
   eventually is_unscheduled
   eventually is_unstaged
   echo "nothing is left"
