@@ -31,7 +31,7 @@ pub struct Check {
 impl Check {
     pub fn execute(mut self) -> anyhow::Result<u8> {
         self.run.steering.on = Some("local".to_owned());
-        let mut scratch = Scratch::new()?;
+        let mut scratch = Scratch::new();
         let job = match self.run.map.as_str() {
             "" => self.past_job()?,
             _ => self.run.describe(&mut scratch)?,

@@ -96,7 +96,7 @@ fn parse_reducers(text: &str) -> Result<Reducers, &'static str> {
 
 impl Run {
     pub fn execute(self) -> anyhow::Result<u8> {
-        let mut scratch = Scratch::new()?;
+        let mut scratch = Scratch::new();
         let job = self.describe(&mut scratch)?;
         let mut report = Report::default();
         let finished = match report.follow(job, &howdah_streaming::catalog()) {

@@ -1,55 +1,39 @@
 //! A folder for piped input and for a result that is to be printed.
 
-use std::fs::File;
+use std::env;
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
 
 use anyhow::anyhow;
 use howdah_cluster::SharedFolder;
+use howdah_engine::Watcher;
 use howdah_settings::Settings;
 use howdah_storage::{Location, Storage};
-use tempfile::TempDir;
 
 const RESULT: &str = "printed";
 
 /// A private temporary folder that goes away even if Howdah is killed.
 pub struct Scratch {
-    // Fields drop in order: by the time the janitor wakes, there is usually nothing left to do.
-    folder: TempDir,
-    /// A shell that deletes the folder when its standard input closes.
-    _janitor: Child,
+    watcher: Watcher,
     /// Its twin that the nodes can see, once a job on a cluster has needed one.
     shared: Option<(SharedFolder, Storage)>,
 }
 
 impl Scratch {
-    pub fn new() -> anyhow::Result<Self> {
-        let folder = tempfile::Builder::new()
-            .prefix("howdah-")
-            .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
-            .tempdir()?;
-        let janitor = Command::new("/bin/sh")
-            .args(["-c", r#"read -r _; [ ! -e "$1" ] || rm -rf -- "$1""#, "howdah-janitor"])
-            .arg(folder.path())
-            .process_group(0)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        Ok(Self { folder, _janitor: janitor, shared: None })
+    pub fn new() -> Self {
+        Self { watcher: Watcher::new(&env::temp_dir()), shared: None }
     }
 
     /// Where a job with these settings is to write a result.
     pub fn result(&mut self, settings: &Settings) -> anyhow::Result<Location> {
-        let local = Location::local(&self.folder.path().join(RESULT));
+        let local = Location::local(&self.watcher.folder()?.join(RESULT));
         Ok(self.shared(settings)?.map_or(local, |(shared, _)| shared.root().join(RESULT)))
     }
 
     /// That result, as a folder of this machine.
     pub fn fetch_result(&self) -> anyhow::Result<PathBuf> {
-        let local = self.folder.path().join(RESULT);
+        let local = self.watcher.folder()?.join(RESULT);
         let Some((shared, storage)) = &self.shared else { return Ok(local) };
         let result = shared.root().join(RESULT);
         match storage.local_path(&result) {
@@ -68,7 +52,7 @@ impl Scratch {
 
     /// The files that [`keep`](Self::keep) has made.
     pub fn kept(&self) -> Vec<PathBuf> {
-        let entries = self.folder.path().read_dir().into_iter().flatten().flatten();
+        let entries = self.watcher.folder().and_then(fs::read_dir).into_iter().flatten().flatten();
         entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
     }
 
@@ -80,7 +64,7 @@ impl Scratch {
         mut stream: impl Read,
         settings: &Settings,
     ) -> anyhow::Result<String> {
-        let path = self.folder.path().join(name);
+        let path = self.watcher.folder()?.join(name);
         File::create_new(&path)
             .and_then(|mut file| io::copy(&mut stream, &mut file))
             .map_err(|error| anyhow!("cannot copy piped input to {}: {error}", path.display()))?;

@@ -45,5 +45,5 @@ pub use run::{Error, run, run_on};
 pub use task::{CustomSplit, MapInput, MapSplit, Outcome, Published, Task, Work};
 pub use worker::{
     Child, Chunk, Context, Control, Emitter, Killer, Log, Records, Resident, Selection, Shown,
-    Sorted, Worker,
+    Sorted, Watcher, Worker,
 };

@@ -7,10 +7,9 @@ use std::{env, thread};
 
 use howdah_engine::{
     AttemptId, Brief, Catalog, Cause, Control, Exchange, Failure, Input, Job, JobId, Selection,
-    Task, Worker,
+    Task, Watcher, Worker,
 };
 use howdah_storage::{Location, StagedOutput};
-use tempfile::TempDir;
 
 use crate::{Error, Result};
 
@@ -18,17 +17,17 @@ pub(crate) struct Rehearsal {
     pub worker: Worker,
     id: JobId,
     timeout: Option<Duration>,
-    folder: TempDir,
+    folder: Location,
+    _owner_of_folder: Watcher,
 }
 
 impl Rehearsal {
     pub fn new(id: JobId, job: &Job, map_count: usize, catalog: &Catalog) -> Result<Rehearsal> {
-        let mut private = tempfile::Builder::new();
-        private.prefix("howdah-").permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = private.tempdir().map_err(Error::at(&env::temp_dir()))?;
-        let staging = job.output.as_ref().map(|_| Location::local(folder.path()));
+        let watcher = Watcher::new(&env::temp_dir());
+        let folder = Location::local(watcher.folder().map_err(Error::at(&env::temp_dir()))?);
+        let staging = job.output.as_ref().map(|_| folder.clone());
         let worker = Worker::new(Brief { id, job: job.clone(), map_count, staging }, catalog)?;
-        Ok(Rehearsal { worker, id, timeout: job.policy.timeout, folder })
+        Ok(Rehearsal { worker, id, timeout: job.policy.timeout, folder, _owner_of_folder: watcher })
     }
 
     /// Runs a task on `selection`, and keeps what it emits.
@@ -58,8 +57,7 @@ impl Rehearsal {
 
     /// Where an attempt's part file is.
     pub fn output_of(&self, attempt: AttemptId) -> PathBuf {
-        let root = Location::local(self.folder.path());
-        StagedOutput::attempt_dir(&root, &attempt.name(self.id)).path().into()
+        StagedOutput::attempt_dir(&self.folder, &attempt.name(self.id)).path().into()
     }
 
     /// Kills `work` once it has been silent for the job's timeout.

@@ -7,8 +7,8 @@ use std::path::Path;
 use crate::error::At;
 use crate::{Change, Error, Location, Result, Sink, Source, Status, Storage, Volume};
 
-/// A hidden name that no other thread or machine picks.
-pub(crate) fn unique_name(prefix: &str) -> String {
+/// A name that no other thread or machine picks.
+pub fn unique_name(prefix: &str) -> String {
     format!("{prefix}{:016x}", RandomState::new().hash_one(std::process::id()))
 }
 

@@ -23,7 +23,7 @@ mod storage;
 mod user;
 
 pub use commit::{Existing, SKIPPED_FOLDER, StagedOutput};
-pub use copy::{Aside, PendingFile};
+pub use copy::{Aside, PendingFile, unique_name};
 pub use error::{Error, Result, describe};
 pub use file_system::{Access, Change, FileSystem, Sink, Source, Space, Status};
 pub use glob::{Pattern, split_paths};

@@ -162,13 +162,13 @@ impl<'a> Context<'a> {
     /// Starts a process that ends, with its descendants, no later than the attempt does.
     pub fn spawn(&self, command: &mut Command) -> io::Result<Child<'a>> {
         let _turn = Folders::turn_to_spawn();
-        self.worker.watcher.spawn(command, self.control, self.worker.folders.root().as_deref())
+        Child::spawn(command, &self.worker.watcher, self.control)
     }
 
     /// Starts a process that may serve later attempts too, if it is [kept](Self::keep).
     pub fn spawn_resident(&self, command: &mut Command) -> io::Result<Resident> {
         let _turn = Folders::turn_to_spawn();
-        self.worker.watcher.spawn_resident(command, self.worker.folders.root().as_deref())
+        Resident::spawn(command, &self.worker.watcher)
     }
 
     /// Does `work`, during which killing the attempt kills `resident`.

@@ -7,12 +7,12 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, BufReader};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use howdah_storage::{Location, Storage, describe};
 use parking_lot::{RwLock, RwLockReadGuard};
-use tempfile::TempDir;
 
-use crate::{Failure, Job, Result, ShippedFile};
+use crate::{Failure, Job, Result, ShippedFile, Watcher};
 
 /// Above this, a copy for each task would cost more than starting the task.
 const MAX_COPIED: u64 = 1 << 20;
@@ -22,8 +22,8 @@ const MAX_COPIED: u64 = 1 << 20;
 static COPYING: RwLock<()> = RwLock::new(());
 
 pub(super) struct Folders {
-    scratch: PathBuf,
-    root: parking_lot::Mutex<Option<TempDir>>,
+    /// Its folder holds all the others.
+    watcher: Arc<Watcher>,
     /// The user's own folder, or the template.
     source: Option<PathBuf>,
     private: bool,
@@ -32,10 +32,9 @@ pub(super) struct Folders {
 }
 
 impl Folders {
-    pub fn new(job: &Job, storage: &Storage) -> Result<Folders> {
+    pub fn new(job: &Job, storage: &Storage, watcher: Arc<Watcher>) -> Result<Folders> {
         let mut folders = Folders {
-            scratch: job.resources.scratch(),
-            root: Default::default(),
+            watcher,
             source: job.work_dir.clone(),
             private: job.work_dir.is_none(),
             entries: Vec::new(),
@@ -54,11 +53,6 @@ impl Folders {
     /// A folder with all that a task will find in its own.
     pub fn template(&self) -> Option<&Path> {
         self.source.as_deref()
-    }
-
-    /// The folder that holds all the others, if one has been made.
-    pub fn root(&self) -> Option<PathBuf> {
-        self.root.lock().as_ref().map(|root| root.path().to_owned())
     }
 
     /// The user's folder, if the job's programs start there.
@@ -85,16 +79,7 @@ impl Folders {
     }
 
     fn new_folder(&self, name: &str) -> io::Result<PathBuf> {
-        let mut root = self.root.lock();
-        let root = match &mut *root {
-            Some(root) => root,
-            none => {
-                let mut private = tempfile::Builder::new();
-                private.prefix("howdah-").permissions(Permissions::from_mode(0o700));
-                none.insert(private.tempdir_in(&self.scratch)?)
-            }
-        };
-        let folder = root.path().join(name);
+        let folder = self.watcher.folder()?.join(name);
         fs::create_dir(&folder)?;
         Ok(folder)
     }

@@ -14,6 +14,7 @@ mod records;
 mod selection;
 mod skip;
 mod sorted;
+mod watcher;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,7 +24,6 @@ use howdah_shuffle::{Collector, Entry, Merge, Run, Segment, Space};
 use howdah_storage::Storage;
 use parking_lot::Mutex;
 
-use self::children::Watcher;
 pub use self::children::{Child, Killer, Resident};
 pub use self::context::Context;
 pub use self::control::Control;
@@ -35,6 +35,7 @@ pub use self::selection::Selection;
 pub use self::skip::Shown;
 pub(crate) use self::skip::too_many;
 pub use self::sorted::Sorted;
+pub use self::watcher::Watcher;
 use crate::{
     AttemptId, Brief, Catalog, Counter, Exchange, Failure, MapInput, Mapper, Outcome, Phase,
     Reducer, Result, Role, Setup, Skip, Task, TaskId, Work,
@@ -49,7 +50,7 @@ pub struct Worker {
     mapper: Box<dyn Mapper>,
     combiner: Option<Box<dyn Reducer>>,
     reducer: Option<Box<dyn Reducer>>,
-    // Dropped in this order: programs end, then their folders go, then the watcher is dismissed.
+    // Dropped in this order: programs end, and then the watcher takes their folders away.
     kept: Mutex<Vec<Box<dyn Any + Send>>>,
     folders: Folders,
     watcher: Arc<Watcher>,
@@ -60,7 +61,8 @@ impl Worker {
     pub fn new(brief: Brief, catalog: &Catalog) -> Result<Worker> {
         let job = &brief.job;
         let storage = Storage::new(&job.settings);
-        let folders = Folders::new(job, &storage)?;
+        let watcher = Arc::new(Watcher::new(&job.resources.scratch()));
+        let folders = Folders::new(job, &storage, Arc::clone(&watcher))?;
         let setup = |program, role| Setup { job, program, role, files: folders.template() };
         let reducer = |program: Option<_>, role| {
             let used = program.filter(|_| job.reducers > 0);
@@ -73,7 +75,7 @@ impl Worker {
             reducer: reducer(Some(&job.reducer), Role::Reducer)?,
             space: Space::new(job.resources.own_memory(), slots, job.resources.scratch()),
             kept: Mutex::default(),
-            watcher: Arc::default(),
+            watcher,
             slots,
             folders,
             storage,
