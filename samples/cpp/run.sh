@@ -1,6 +1,6 @@
 #!/bin/sh
 # ./run.sh [INPUT…]: counts the words of these files, or of elephant.txt.
-# It takes the flags of `howdah run` too, as in: ./run.sh --reducers 4 -o counts books/
+# With an INPUT it takes the flags of `howdah run` too: ./run.sh --reducers 4 -o counts books/
 set -eu
 here=$(dirname "$0")
 [ $# -gt 0 ] || set -- "$here/elephant.txt"
