@@ -2,9 +2,11 @@
 # sample.sh LANGUAGE: has the `howdah` on PATH write that word count below the current folder, and
 # compares its counts with those of `sort | uniq -c`.
 set -euo pipefail
-export LC_ALL=C
 
-expected() { grep -ohE '\w+' "$@" | tr '[:upper:]' '[:lower:]' | sort | uniq -c | awk '{ print $2 "\t" $1 }'; }
+expected() {
+    grep -ohE '\w+' "$@" | tr '[:upper:]' '[:lower:]' | LC_ALL=C sort | uniq -c |
+        awk '{ print $2 "\t" $1 }'
+}
 
 job="my $1 作业"
 howdah new "$1" "$job"
