@@ -39,18 +39,23 @@ def _single(name: str, title: str, source: data.Input, row: Contender) -> Race:
     return Race(name, title, source, [row], on_disk=True)
 
 
-WORDS = f'[ "$({PARTS} | {TOTAL})" = "$(find "$IN" -type f -exec cat {{}} + | wc -w)%s" ]'
+def _counts_words(copies: int = 1) -> str:
+    words = '$(find "$IN" -type f -exec cat {} + | wc -w)'
+    return f'[ "$({PARTS} | {TOTAL})" = $(({words} * {copies})) ]'
+
+
 COUNT = "--map count_map --reduce count_reduce"
 
 # fmt: off
 SIZES = (
     _tenfold("size-sort", "sort 10 GB", data.RECORDS, "--map cat",
              f'[ "$({PARTS} | wc -l)" = {VALUES} ] && ls "$OUT"/part-* | xargs -P 4 -n 1 sort -c'),
-    _tenfold("size-count", "count the words of 10 GB", data.PROSE_1GB, COUNT, WORDS % "0"),
+    _tenfold("size-count", "count the words of 10 GB", data.PROSE_1GB, COUNT, _counts_words(10)),
     _single("size-files", "100,000 files, a process for each", data.MANY_FILES,
-            _job(f'{COUNT} {EACH_CORE} "$IN"', WORDS % "")),
+            _job(f'{COUNT} {EACH_CORE} "$IN"', _counts_words())),
     _single("size-reducers", "2,000 reducers with 256 open files, 1 GB", data.PROSE_1GB,
-            _job(f'{COUNT} --reducers 2000 -o "$OUT" "$IN"', WORDS % "", prefix="ulimit -n 256; ")),
+            _job(f'{COUNT} --reducers $((ROWS / 5000)) -o "$OUT" "$IN"', _counts_words(),
+                 prefix="ulimit -n 256; ")),
     _single("size-key", "one key with 100 million values", data.TEN_LINES,
             _job(f'--map "yes k | paste - <(seq {VALUES}) | head -n {VALUES}"'
                  f' --reduce "cut -f 2 | cmp - <(seq {VALUES}) && echo in order" "$IN" > "$OUT"',
