@@ -1,5 +1,6 @@
 # A map runs on the node that holds its block, whichever that is.
 seq 200000 >block
+hadoop fs -mkdir -p "$D/in"
 seen=
 for try in $(seq 100); do
   hadoop fs -D dfs.replication=1 -put block "$D/in/$try"
