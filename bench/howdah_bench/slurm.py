@@ -6,16 +6,15 @@ from dataclasses import replace
 from .contenders import HOWDAH, LIMIT, Contender, Target
 
 
-def _beside_local(example: str, arguments: str, target: Target) -> list[Contender]:
-    job = f'howdah example {example} --on {{}} {arguments} "$OUT"'
-    on_slurm = f'SLURM_CONF="$SERVICE_DIR/slurm.conf" {job.format("slurm")}'
-    both = [
-        Contender(HOWDAH, "howdah example --on slurm", on_slurm, target),
-        Contender(LIMIT, "the same with --on local", job.format("local")),
-    ]
+def _beside_local(example: str, arguments: str, target: Target, *flags: str) -> list[Contender]:
+    """The job on Slurm, again with each of `flags`, and on this machine."""
+    job = f'SLURM_CONF="$SERVICE_DIR/slurm.conf" howdah example {example} {{}} {arguments} "$OUT"'
+    ways = ["--on slurm", *(f"--on slurm {flag}" for flag in flags)]
+    rows = [Contender(HOWDAH, f"howdah example {way}", job.format(way), target) for way in ways]
+    rows.append(Contender(LIMIT, "the same with --on local", job.format("--on local")))
     if os.environ.get("SERVICE_SCHEDULER") == "slurm":
-        return both
-    return [replace(each, skipped="needs scripts/with-service slurm") for each in both]
+        return rows
+    return [replace(each, skipped="needs scripts/with-service slurm") for each in rows]
 
 
 def ten_lines() -> list[Contender]:
@@ -26,4 +25,6 @@ def ten_lines() -> list[Contender]:
 def terasort() -> list[Contender]:
     """The bundled sort, whose shuffle now passes through files."""
     arguments = '-D mapreduce.job.reduces=$CORES "$IN/rows"'
-    return _beside_local("terasort", arguments, Target(1 / 2, (LIMIT,)))
+    # On loopback there is no network for compression to spare.
+    plain = "-D mapreduce.map.output.compress=false"
+    return _beside_local("terasort", arguments, Target(1 / 2, (LIMIT,)), plain)
