@@ -36,6 +36,16 @@ pub trait Parameter: rusqlite::ToSql + ToSql + Sync {}
 
 impl<T: rusqlite::ToSql + ToSql + Sync> Parameter for T {}
 
+/// `url` with the whole path of a SQLite file, since a task on a cluster starts in another folder.
+pub fn anchored(url: &str) -> std::io::Result<String> {
+    match url.strip_prefix("jdbc:").unwrap_or(url).strip_prefix("sqlite:") {
+        Some(file) if !file.is_empty() && !file.starts_with("file:") && file != ":memory:" => {
+            Ok(format!("sqlite:{}", std::path::absolute(file)?.display()))
+        }
+        _ => Ok(url.to_owned()),
+    }
+}
+
 impl Database {
     /// Connects to `sqlite:FILE` or `postgresql://…`, with or without `jdbc:` in front.
     pub fn open(url: &str) -> Result<Database, Error> {

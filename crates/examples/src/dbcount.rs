@@ -11,7 +11,7 @@ use howdah_api::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::database::Database;
+use crate::database::{Database, anchored};
 use crate::{Example, args};
 
 pub const EXAMPLE: Example = Example {
@@ -111,7 +111,7 @@ fn main(runner: &Runner, args: &[&str]) -> Result<()> {
             format!("jdbc:sqlite:{}/URLAccess", scratch.path().display())
         }
         // The URL says which driver it needs.
-        [url] | [_, url] => url.to_owned(),
+        [url] | [_, url] => anchored(url)?,
         _ => return Err(args::wrong_count()),
     };
     let maps = runner.settings().parse("mapreduce.job.maps")?.map_or(2, NonZeroU32::get);
