@@ -142,7 +142,12 @@ RACES = (
     Race("gcide-index", "inverted index in Python, Debian's dict-gcide", data.GCIDE_PARAGRAPHS,
          streaming(INDEX, 1)),
     Race("linux-doc", "word count in C, the pages of Debian's linux-doc", data.LINUX_DOC, [
-        howdah_run(COUNT_C, None), pipeline(COUNT_C, '"$IN"/*'), hadoop_streaming(COUNT_C)]),
+        howdah_run(COUNT_C, None),
+        howdah_run(COUNT_C, Target(1, SHELL), flags=" --join-files", note=", `--join-files`"),
+        limit("the mapper alone, once for each file",
+              """ls "$IN"/* | xargs -P $CORES -n 100"""
+              """ sh -c 'for file; do count_map < "$file"; done' - > /dev/null"""),
+        pipeline(COUNT_C, '"$IN"/*'), hadoop_streaming(COUNT_C)]),
 
     Race("wordcount", "1 GB of prose, a million distinct words", data.PROSE_1GB,
          wordcount(Target(4, peak_mb=500))),

@@ -59,6 +59,9 @@ pub struct Run {
     /// Give a file's first line to every mapper of that file
     #[arg(long)]
     header: bool,
+    /// Give each mapper several small files, one after another, instead of starting one for each
+    #[arg(long, conflicts_with = "header")]
+    join_files: bool,
     /// Write part files into this new folder, instead of printing the result
     #[arg(short, long, value_name = "DIR")]
     output: Option<String>,
@@ -132,6 +135,10 @@ impl Run {
         if self.output.is_none() {
             // A result that is printed and deleted need not survive a power cut.
             settings.set("howdah.fsync", "false");
+        }
+        if self.join_files {
+            settings.set("mapred.input.format.class", "CombineTextInputFormat");
+            settings.set("stream.map.input.ignoreKey", "true");
         }
         if self.total_order {
             settings.set("howdah.total.order", "true");

@@ -4,8 +4,10 @@
 
 use std::time::Duration;
 
-use howdah_engine::{Counter, Counters, Input, Job, MapSplit, Phase, Plan, Program, Routing};
-use howdah_formats::Codec;
+use howdah_engine::{
+    Counter, Counters, Input, Job, MapInput, MapSplit, Phase, Plan, Program, Routing,
+};
+use howdah_formats::{Codec, InputFormat};
 use howdah_shuffle::keys::{KeyFields, KeyOrder, Partitioner};
 use howdah_storage::{Status, Storage};
 use howdah_streaming::Command;
@@ -75,6 +77,7 @@ pub(crate) fn after(facts: &Facts, counters: &Counters, grammar: Grammar) -> Vec
         key_lacks_field(facts, job),
         hot_key(facts, job, &total),
         bottleneck(facts, plan, &total, grammar),
+        small_files(plan, grammar),
     ];
     hints.into_iter().flatten().collect()
 }
@@ -182,6 +185,32 @@ fn hot_key(facts: &Facts, job: &Job, total: &dyn Fn(Counter) -> i64) -> Option<S
              it over several keys",
             share * 100.0,
             if has_combiner { "" } else { "add a combiner, or " }
+        )
+    })
+}
+
+/// A process for each of very many files, each too small to pay for one.
+fn small_files(plan: &Plan, grammar: Grammar) -> Option<String> {
+    const MANY_FILES: usize = 1000;
+    const SMALL: u64 = 64 << 10;
+    Command::of(&plan.brief.job.mapper).filter(|command| !command.header)?;
+    let is_small_file = |map: &&MapInput| match &map.split {
+        MapSplit::Files(split) => {
+            matches!(&split.ranges[..], [it] if it.start == 0 && it.len < SMALL)
+        }
+        MapSplit::Custom(_) => false,
+    };
+    let count = plan.maps.iter().filter(is_small_file).count();
+    let flag = grammar.pick(
+        "-inputformat CombineTextInputFormat -D stream.map.input.ignoreKey=true",
+        "--join-files",
+    );
+    let is_lines =
+        |input: &Input| matches!(input, Input::Files(it) if it.format == InputFormat::LINES);
+    (count >= MANY_FILES.max(plan.maps.len() / 2) && plan.brief.job.inputs.iter().all(is_lines)).then(|| {
+        format!(
+            "the mapper was started once for each of {count} small files; if it need not tell them \
+             apart, add {flag}"
         )
     })
 }
