@@ -256,8 +256,7 @@ impl FileSystem for Disk {
                 let id = id.or(name.parse().ok()).ok_or_else(|| unknown("group", name));
                 id.and_then(|id| chown(path, None, Some(id)))
             }
-            Change::Modified(time) => set_times(&path, Some(time), None),
-            Change::Accessed(time) => set_times(&path, None, Some(time)),
+            Change::Times { modified, accessed } => set_times(&path, modified, accessed),
             Change::Replication(_) => Ok(()),
             Change::Truncate(len) => {
                 File::options().write(true).open(path).and_then(|file| file.set_len(len))

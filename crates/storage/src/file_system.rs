@@ -54,10 +54,13 @@ pub enum Change<'a> {
     Owner(&'a str),
     /// Set the group, by name.
     Group(&'a str),
-    /// Set the time of the last write.
-    Modified(SystemTime),
-    /// Set the time of the last read.
-    Accessed(SystemTime),
+    /// Set the times that are given.
+    Times {
+        /// Of the last write.
+        modified: Option<SystemTime>,
+        /// Of the last read.
+        accessed: Option<SystemTime>,
+    },
     /// Set the number of copies, where the storage keeps several.
     Replication(u16),
     /// Cut a file down to this length.

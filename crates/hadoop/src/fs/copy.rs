@@ -5,7 +5,7 @@ use std::io;
 use howdah_storage::{Bare, Error, Storage};
 
 use super::delete::require_not_root;
-use super::item::Place;
+use super::item::{Place, independent_runs};
 use super::transfer::{Preserve, Transfer};
 use super::{Args, Failure, Item, Result, Shell};
 
@@ -36,7 +36,9 @@ fn copy(shell: &mut Shell, args: &Args, from: Bare, to: Bare, is_move: bool) -> 
     let preserve = args.value("p").map(Preserve::parse).transpose()?.unwrap_or_default();
     let threads = args.number("t")?;
     let mut transfer = Transfer::new(args.has("f"), preserve, is_move);
-    each_pair(shell, args, from, to, |shell, source, target| {
+    let (sources, destination) = ends(shell, args, from, to)?;
+    let mut plan = |shell: &mut Shell, source: &Item| {
+        let target = target_of(source, &destination).looked_up(&shell.storage)?;
         if is_move {
             require_not_root(source)?;
             if target.is_dir() {
@@ -48,23 +50,32 @@ fn copy(shell: &mut Shell, args: &Args, from: Bare, to: Bare, is_move: bool) -> 
         }
         require_apart(&shell.storage, source, &target)?;
         transfer.plan(shell, source, target)
-    })?;
+    };
+    sources.iter().try_for_each(|source| shell.visit(source, &mut plan))?;
     transfer.run(shell, threads)
 }
 
 pub(super) fn mv(shell: &mut Shell, args: &Args) -> Result {
-    each_pair(shell, args, Bare::Default, Bare::Default, |shell, source, target| {
+    let (sources, destination) = ends(shell, args, Bare::Default, Bare::Default)?;
+    let rename = |storage: &Storage, source: &Item| {
+        let target = target_of(source, &destination);
         if source.location().volume() != target.location.volume() {
             return Err(Failure::at(&source.shown, "Does not match target filesystem"));
         }
         require_not_root(source)?;
         if source.is_subfolder() {
-            require_apart(&shell.storage, source, &target)?;
+            require_apart(storage, source, &target)?;
         }
-        match shell.storage.rename(source.location(), &target.location) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(target.taken()),
+        Ok(storage.rename(source.location(), &target.location))
+    };
+    let finish = |shell: &mut Shell, source: &Item, renamed: howdah_storage::Result<()>| {
+        let Err(error) = renamed else { return Ok(()) };
+        let target = target_of(source, &destination);
+        match error.kind() {
+            io::ErrorKind::AlreadyExists => Err(target.taken()),
             // The local file system is made of several disks.
-            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+            io::ErrorKind::CrossesDevices => {
+                let target = target.looked_up(&shell.storage)?;
                 if target.status.is_some() {
                     return Err(target.taken());
                 }
@@ -72,19 +83,24 @@ pub(super) fn mv(shell: &mut Shell, args: &Args) -> Result {
                 transfer.plan(shell, source, target)?;
                 transfer.run(shell, None)
             }
-            renamed => Ok(renamed?),
+            _ => Err(error.into()),
         }
+    };
+    independent_runs(&sources).try_for_each(|run| {
+        shell.at_once(run, rename, |shell, source, renamed| {
+            let outcome = renamed.and_then(|renamed| finish(shell, source, renamed));
+            shell.tolerate(outcome.map_err(|failure| source.reword(failure))).map(drop)
+        })
     })
 }
 
-/// Calls `act` with each source and the place where it is to go.
-fn each_pair(
-    shell: &mut Shell,
-    args: &Args,
-    from: Bare,
-    to: Bare,
-    mut act: impl FnMut(&mut Shell, &Item, Place) -> Result,
-) -> Result {
+/// Where `source` is to go. What may be there already is not looked up.
+fn target_of(source: &Item, destination: &Place) -> Place {
+    if destination.is_dir() { destination.inside(source.location()) } else { destination.clone() }
+}
+
+/// The sources, and a destination that can take them.
+fn ends(shell: &mut Shell, args: &Args, from: Bare, to: Bare) -> Result<(Vec<Item>, Place)> {
     let (texts, text) = args.sources_and_destination();
     let destination = destination(shell, text, to)?;
     let sources = shell.gather(texts, from)?;
@@ -95,15 +111,7 @@ fn each_pair(
         None => destination.require_parent(&shell.storage)?,
         Some(_) => {}
     }
-    sources.iter().try_for_each(|source| {
-        shell.visit(source, &mut |shell, source| {
-            if destination.is_dir() {
-                act(shell, source, destination.child(&shell.storage, source.location())?)
-            } else {
-                act(shell, source, destination.clone())
-            }
-        })
-    })
+    Ok((sources, destination))
 }
 
 /// The one place that `text` names. A glob may stand for it, except in a local path.

@@ -47,26 +47,25 @@ pub(super) fn touchz(shell: &mut Shell, args: &Args) -> Result {
     each_place(shell, args, |storage, place| match &place.status {
         Some(status) if status.is_dir => Err(Failure::at(&place.shown, "Is a directory")),
         Some(status) if status.len > 0 => Err(Failure::at(&place.shown, "Not a zero-length file")),
-        Some(_) => Ok(storage.change(&place.location, Change::Modified(SystemTime::now()))?),
+        Some(_) => {
+            let now = Change::Times { modified: Some(SystemTime::now()), accessed: None };
+            Ok(storage.change(&place.location, now)?)
+        }
         None => create_empty(storage, place),
     })
 }
 
 pub(super) fn touch(shell: &mut Shell, args: &Args) -> Result {
     let time = args.value("t").map_or_else(|| Ok(SystemTime::now()), parse_time)?;
+    let modified = (args.has("m") || !args.has("a")).then_some(time);
+    let accessed = (args.has("a") || !args.has("m")).then_some(time);
     each_place(shell, args, |storage, place| {
         match place.status {
             None if args.has("c") => return Ok(()),
             None => create_empty(storage, place)?,
             Some(_) => {}
         }
-        if args.has("m") || !args.has("a") {
-            storage.change(&place.location, Change::Modified(time))?;
-        }
-        if args.has("a") || !args.has("m") {
-            storage.change(&place.location, Change::Accessed(time))?;
-        }
-        Ok(())
+        Ok(storage.change(&place.location, Change::Times { modified, accessed })?)
     })
 }
 

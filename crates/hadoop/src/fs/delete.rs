@@ -2,37 +2,52 @@
 
 use std::io;
 
+use howdah_storage::{Bare, Storage};
+
+use super::item::independent_runs;
 use super::sizes::Totals;
 use super::trash::Trash;
 use super::{Args, Failure, Item, Result, Shell, warn};
 
 pub(super) fn rm(shell: &mut Shell, args: &Args) -> Result {
     let trash = Trash::new(shell)?;
-    let mut remove = |shell: &mut Shell, item: &Item| {
+    let is_to_be_deleted = |shell: &mut Shell, item: &Item| {
         if !args.has("r") && !args.has("R") && !item.status.is_link {
             item.require_file()?;
         }
         require_not_root(item)?;
         if !args.has("skipTrash") && trash.take(item)? {
-            return Ok(());
+            return Ok(false);
         }
         if args.has("safely") && !is_confirmed(shell, item)? {
             warn("Delete aborted at user request.");
-            return Ok(());
+            return Ok(false);
         }
-        shell.storage.delete(item.location())?;
-        shell.announce(format_args!("Deleted {}", item.shown));
-        Ok(())
+        Ok(true)
     };
-    if !args.has("f") {
-        return shell.each(&args.operands, remove);
-    }
     for text in &args.operands {
-        for item in shell.tolerate(shell.matches(text))?.unwrap_or_default() {
-            shell.visit(&item, &mut remove)?;
+        let items =
+            if args.has("f") { shell.matches(text) } else { shell.existing(text, Bare::Default) };
+        for run in independent_runs(&shell.tolerate(items)?.unwrap_or_default()) {
+            let mut doomed = Vec::new();
+            for item in run {
+                let verdict = is_to_be_deleted(shell, item).map_err(|it| item.reword(it));
+                doomed.extend((shell.tolerate(verdict)? == Some(true)).then(|| item.clone()));
+            }
+            delete(shell, &doomed)?;
         }
     }
     Ok(())
+}
+
+fn delete(shell: &mut Shell, items: &[Item]) -> Result {
+    let delete = |storage: &Storage, item: &Item| Ok(storage.delete(item.location())?);
+    shell.at_once(items, delete, |shell, item, deleted| {
+        if shell.tolerate(deleted.map_err(|failure| item.reword(failure)))?.is_some() {
+            shell.announce(format_args!("Deleted {}", item.shown));
+        }
+        Ok(())
+    })
 }
 
 pub(super) fn rmdir(shell: &mut Shell, args: &Args) -> Result {

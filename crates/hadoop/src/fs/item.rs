@@ -51,6 +51,14 @@ impl Item {
     }
 }
 
+/// Cuts `items` into runs that can be moved or deleted in any order: one folder, or files with
+/// different names. A glob gives those in ascending order.
+pub(super) fn independent_runs(items: &[Item]) -> impl Iterator<Item = &[Item]> {
+    items.chunk_by(|a, b| {
+        !a.status.is_dir && !b.status.is_dir && a.location().name() < b.location().name()
+    })
+}
+
 /// Puts a storage error about `place` in the user's spelling.
 pub(super) fn reword(failure: Failure, place: &Location, shown: &str) -> Failure {
     match failure {
@@ -82,9 +90,18 @@ impl Place {
 
     /// The place in this folder that has the name of `like`.
     pub(super) fn child(&self, storage: &Storage, like: &Location) -> Result<Self> {
+        if self.is_dir() { self.inside(like).looked_up(storage) } else { Ok(self.inside(like)) }
+    }
+
+    /// Like [`child`](Self::child), as if nothing were there.
+    pub(super) fn inside(&self, like: &Location) -> Self {
         let location = self.location.join(like.name());
-        let status = if self.is_dir() { storage.find(&location)? } else { None };
-        Ok(Self { shown: below(&self.shown, location.name()), location, status })
+        Self { shown: below(&self.shown, location.name()), location, status: None }
+    }
+
+    /// This place with what is there now.
+    pub(super) fn looked_up(self, storage: &Storage) -> Result<Self> {
+        Ok(Self { status: storage.find(&self.location)?, ..self })
     }
 
     /// Fails unless there is a folder to make this place in. `new/` asks for `new` itself.

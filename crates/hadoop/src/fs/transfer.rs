@@ -41,9 +41,9 @@ impl Preserve {
         if self.xattrs {
             xattr::copy(storage, &from.location, to)?;
         }
+        let (modified, accessed) = (Some(from.modified), Some(from.accessed));
         let changes = [
-            (self.times, Change::Modified(from.modified)),
-            (self.times, Change::Accessed(from.accessed)),
+            (self.times, Change::Times { modified, accessed }),
             (self.permissions, Change::Permissions(from.permissions)),
             (self.owner, Change::Group(&from.group)),
             (self.owner, Change::Owner(&from.owner)),

@@ -178,8 +178,11 @@ impl FileSystem for Hdfs {
             Change::Permissions(bits) => client.set_permission(path, bits).boxed(),
             Change::Owner(name) => client.set_owner(path, Some(name), None).boxed(),
             Change::Group(name) => client.set_owner(path, None, Some(name)).boxed(),
-            Change::Modified(time) => client.set_times(path, millis(time), UNCHANGED).boxed(),
-            Change::Accessed(time) => client.set_times(path, UNCHANGED, millis(time)).boxed(),
+            Change::Times { modified, accessed } => {
+                let [modified, accessed] =
+                    [modified, accessed].map(|it| it.map_or(UNCHANGED, millis));
+                client.set_times(path, modified, accessed).boxed()
+            }
             Change::Replication(copies) => {
                 client.set_replication(path, copies.into()).map(|set| set.map(drop)).boxed()
             }

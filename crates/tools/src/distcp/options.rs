@@ -41,7 +41,7 @@ impl Rules {
             ('g', !is_object, Change::Group(&source.group)),
             ('u', !is_object, Change::Owner(&source.owner)),
             ('p', !is_object, Change::Permissions(source.permissions)),
-            ('t', true, Change::Modified(source.modified)),
+            ('t', true, Change::Times { modified: Some(source.modified), accessed: None }),
         ];
         let kept =
             changes.into_iter().filter(|&(letter, has, _)| has && self.preserve.contains(letter));
