@@ -1,4 +1,4 @@
-//! Adding to a closed file while the name node hands out a dead data node.
+//! Adding to a closed file while the name node hands out a dead data node, or hears of blocks late.
 //!
 //! Each block is written as a hidden file of its own, which is made again until its nodes are all
 //! alive. Where every choice holds the dead node, that takes fewer copies. The name node then moves

@@ -1,8 +1,9 @@
-//! Writing a file to HDFS, and getting round a dead data node.
+//! Writing a file to HDFS, and getting round a dead or a late data node.
 //!
-//! A name node hands out a dead data node for ten minutes. The library gets over one that dies in
-//! the middle of a block, but cannot ask for another at the start of one. So when a write fails,
-//! what has arrived is saved, and the rest goes by a slower way that can start a block again.
+//! A name node hands out a dead data node for ten minutes, and refuses a new block while it has not
+//! heard of the last but one. The library gets over a node that dies in the middle of a block, but
+//! cannot ask for a block again. So when a write fails, what has arrived is saved, and the rest
+//! goes by a slower way that can.
 
 use std::io::{self, BufReader, Seek, SeekFrom, Write};
 
@@ -12,7 +13,7 @@ use hdfs_native::{HdfsError, WriteOptions};
 
 use super::Hdfs;
 use super::blockwise::{Blockwise, hidden_beside};
-use super::stream::{LARGEST_WRITE, Stream, may_be_a_dead_node};
+use super::stream::{LARGEST_WRITE, Stream, is_a_late_report, may_be_a_dead_node};
 use crate::error::At;
 use crate::{FileSystem, Location, Result, Sink};
 
@@ -42,13 +43,16 @@ impl HdfsSink {
 
     /// Carries on where `stream` failed with `error`.
     fn detour(&self, stream: &Stream, error: HdfsError) -> io::Result<Blockwise> {
-        let (hdfs, file, has_hope) = (&self.hdfs, &self.file, may_be_a_dead_node(&error));
+        let (hdfs, file) = (&self.hdfs, &self.file);
+        let (is_dead, is_late) = (may_be_a_dead_node(&error), is_a_late_report(&error));
         let error = hdfs.link.reword(error);
-        if !has_hope {
+        if !is_dead && !is_late {
             return Err(error);
         }
-        if !self.is_new {
-            // The file is the user's, so it is the name node that must close it.
+        // Copying beats waiting for the name node, which asks the dead node too. But a file that
+        // was there before is the user's, so the name node must close it.
+        let is_copied = self.is_new && is_dead;
+        if !is_copied {
             hdfs.link.run(hdfs.client.recover_lease(file.path()))?;
             hdfs.link.run(hdfs.name_nodes.await_closed(file.path()))?;
         }
@@ -56,8 +60,7 @@ impl HdfsSink {
         let mut arrived = hdfs.open(file)?;
         let missing = stream.since(arrived.seek(SeekFrom::End(0))?).ok_or(error)?;
         let mut detour = Blockwise::new(hdfs, &hdfs.status(file)?);
-        if self.is_new {
-            // Copying beats waiting for the name node, which asks the dead node too.
+        if is_copied {
             let broken = hidden_beside(file);
             hdfs.rename(file, &broken)?;
             let copy = || {

@@ -60,3 +60,7 @@ impl Stream {
 pub(super) fn may_be_a_dead_node(error: &HdfsError) -> bool {
     matches!(error, HdfsError::IOError(_) | HdfsError::DataTransferError(_))
 }
+
+pub(super) fn is_a_late_report(error: &HdfsError) -> bool {
+    matches!(error, HdfsError::RPCError(class, _) if class.ends_with("NotReplicatedYetException"))
+}
