@@ -12,6 +12,7 @@ use howdah_storage::{Bare, Change, Existing, Location, StagedOutput, Storage, Vo
 
 /// The setting that says where such folders are made.
 pub(crate) const STAGING_DIR: &str = "howdah.staging.dir";
+pub(crate) const SHARE_STAGING: &str = "set howdah.staging.dir to a folder that all nodes share";
 /// The argument with which this program deletes the folder of a client that has died.
 pub(crate) const JANITOR_FLAG: &str = "--howdah-janitor";
 

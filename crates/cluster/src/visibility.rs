@@ -49,7 +49,7 @@ pub(crate) fn landmarks(
         add(pending, format!("the folder that is to hold {}", output.folder), shared)?;
     }
     let parent = staging.parent().unwrap_or_else(|| staging.clone());
-    let fix = "set howdah.staging.dir to a folder that all nodes share";
+    let fix = crate::folder::SHARE_STAGING;
     add(staging, format!("the staging folder {parent}"), fix)?;
 
     let mut seen = vec![0; job.inputs.len()];

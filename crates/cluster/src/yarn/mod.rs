@@ -26,6 +26,7 @@ use howdah_java::{Helper, Message, Runtime};
 use howdah_settings::Settings;
 
 pub use self::manager::{is_chosen, reach_resource_manager};
+use crate::folder::SHARE_STAGING;
 use crate::scheduler::{Demand, Kind, Notice, Notify, Request, Scheduler};
 
 pub(crate) const YARN: Kind =
@@ -108,7 +109,9 @@ fn listen(mut jvm: Helper, located: &Sender<Message>, notify: &Notify) {
         match rows[0].iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["submitted", id] => notify(Notice::Info(submitted(id))),
             ["waiting", why] => notify(Notice::Warning(why.to_owned())),
-            ["ended", agent, why] => notify(Notice::Ended { agent: agent.into(), why: why.into() }),
+            ["ended", agent, why] => {
+                notify(Notice::Ended { agent: agent.into(), why: reword(why) })
+            }
             ["killed", why] => notify(Notice::Stopped(Failure::from(Cause::Killed).with_note(why))),
             ["failed", why] => notify(failed(why)),
             ["done"] => {}
@@ -119,6 +122,14 @@ fn listen(mut jvm: Helper, located: &Sender<Message>, notify: &Notify) {
     let how = jvm.wait().unwrap_or_else(|error| error.to_string());
     if !is_over {
         notify(failed(&format!("the JVM of the application master ended with {how}")));
+    }
+}
+
+/// A node manager that misses a staged file reports only Java's exception.
+fn reword(why_ended: &str) -> String {
+    match why_ended.lines().find_map(|line| line.strip_prefix("java.io.FileNotFoundException: ")) {
+        Some(missing) => format!("a node cannot see the job's files ({missing}); {SHARE_STAGING}"),
+        None => why_ended.to_owned(),
     }
 }
 
