@@ -146,7 +146,7 @@ def _fs(name: str, arguments: str, peer: str, reset: str = "", shown: str = NAME
             Contender(HOWDAH, "howdah hadoop fs", f"howdah hadoop fs {arguments}", AHEAD),
             "$HOWDAH_HOME/store",
         ),
-        (shell(peer, peer), "$PWD"),
+        (shell(peer.replace(EACH_FILE, "xargs"), peer), "$PWD"),
     ):
         left = f"""find "{root}" -type f -name '*.txt' -printf '%P %s %m\\n'"""
         rows.append(
