@@ -27,13 +27,9 @@ start() {
         "$preemption.max_wait_before_kill=1000" "$preemption.total_preemption_per_round=1" \
         "$preemption.natural_termination_factor=1" yarn.log-aggregation-enable=true \
         "$nm.resource.memory-mb=4096" "$nm.resource.cpu-vcores=4" \
-        "$nm.disk-health-checker.enable=false" "$nm.user-home-dir=$SERVICE_DIR/home"
+        "$nm.disk-health-checker.max-disk-utilization-per-disk-percentage=100" \
+        "$nm.user-home-dir=$SERVICE_DIR/home"
     mkdir "$SERVICE_DIR/home"
-    local shuffle=() service=$nm.aux-services.mapreduce_shuffle own=org.apache.hadoop
-    [[ ! ${SERVICE_MAPREDUCE_JARS:-} ]] ||
-        shuffle=(-D "$nm.aux-services=mapreduce_shuffle" -D mapreduce.shuffle.port=0
-            -D "$service.classpath=$SERVICE_MAPREDUCE_JARS/*"
-            -D "$service.system-classes=-$own.mapred.,-$own.mapreduce.,$own.,java.,org.slf4j.")
     export SERVICE_SCHEDULER=yarn SERVICE_CONF=$conf
     export SERVICE_MANAGER=http://127.0.0.1:${ports[4]}/ws/v1/cluster
     declare -f applications scheduler_jobs lose_node family restore_nodes both_have_registered \
@@ -41,6 +37,16 @@ start() {
 
     local yarn=(env 'HADOOP_OPTS=-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx512m' "$howdah" yarn)
     daemon resourcemanager "${yarn[@]}" resourcemanager
+    local shuffle=()
+    if [[ ${SERVICE_MAPREDUCE_JARS:-} ]]; then
+        # The shuffle server works only from the node manager's own class path.
+        mkdir "$SERVICE_DIR/jars"
+        ln -s "$(realpath "$HOWDAH_HADOOP_JARS")"/*.jar "$SERVICE_DIR/jars"
+        ln -s "$(realpath "$SERVICE_MAPREDUCE_JARS")"/{hadoop-mapreduce-client-shuffle,leveldbjni,netty}-*.jar \
+            "$SERVICE_DIR/jars"
+        yarn=(env "HOWDAH_HADOOP_JARS=$SERVICE_DIR/jars" "${yarn[@]}")
+        shuffle=(-D "$nm.aux-services=mapreduce_shuffle" -D mapreduce.shuffle.port=0)
+    fi
     for node in "${nodes[@]}"; do
         daemon "keeper-$node" keep_node "$node" "${yarn[@]}" nodemanager -D "$nm.hostname=$node" \
             -D "$nm.address=$node:${ports[5]}" -D "$nm.webapp.address=$node:0" \
