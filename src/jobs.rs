@@ -51,7 +51,7 @@ fn write_row(out: &mut impl Write, job: &RecordedJob) -> io::Result<()> {
         State::Running => format!("running {}%", (job.share_done() * 100.0) as u32),
         state => state.to_string(),
     };
-    let started = started(job).to_zoned(TimeZone::system()).strftime("%F %T").to_string();
+    let started = started(job).to_zoned_datetime(TimeZone::system()).strftime("%F %T").to_string();
     let time = job.elapsed().map_or("-".to_owned(), |time| format!("{:.2} s", time.as_secs_f64()));
     let name = job.header().name.replace(char::is_control, " ");
     writeln!(out, "{}  {state:12}  {started}  {time:>9}  {name:.NAME_WIDTH$}", job.id())

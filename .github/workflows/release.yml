@@ -22,12 +22,12 @@ jobs:
           - { target: aarch64-apple-darwin, runner: macos-15 }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - name: Get the oldest Rust that Cargo.toml allows
         run: rustup default "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)"
       - run: scripts/release ${{ matrix.target }}
@@ -36,7 +36,7 @@ jobs:
         run: |
           pip install --no-index "$GITHUB_WORKSPACE"/dist/*.whl
           "$GITHUB_WORKSPACE/tests/conformance/sample.sh" python
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -49,7 +49,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: |

@@ -95,7 +95,7 @@ class Track:
         seconds = min(timing.seconds for timing in timings)
         return Timing(seconds, max(timing.peak_bytes for timing in timings)), answer
 
-    def _repeat(self, contender: Contender, scratch: "_Scratch") -> Iterator[Timing]:
+    def _repeat(self, contender: Contender, scratch: _Scratch) -> Iterator[Timing]:
         spent = 0.0
         for count in range(1, self.repeats * _BRIEF_FACTOR + 1):
             timing = scratch.time(contender)
@@ -162,10 +162,10 @@ class _Scratch:
 
 def build_programs(folder: Path, howdah: Path | None) -> None:
     """Fills a folder with the compiled bench/programs and a link to Howdah."""
-    for pattern, compiler in (("*.c", "cc"), ("*.cpp", "c++")):
+    for pattern, *compiler in (("*.c", "cc", "-std=gnu23"), ("*.cpp", "c++", "-std=c++23")):
         for source in _PROGRAMS.glob(pattern):
             subprocess.run(
-                [compiler, "-O2", "-Wall", "-o", folder / source.stem, source], check=True
+                [*compiler, "-O2", "-Wall", "-o", folder / source.stem, source], check=True
             )
     if howdah:
         (folder / "howdah").symlink_to(howdah.resolve())

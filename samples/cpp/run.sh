@@ -7,7 +7,7 @@ here=$(dirname "$0")
 
 mkdir -p "$here/build"
 for program in mapper reducer; do
-    "${CXX:-c++}" -std=c++17 -O2 -Wall -Wextra -o "$here/build/$program" "$here/$program.cpp"
+    "${CXX:-c++}" -std=c++23 -O2 -Wall -Wextra -o "$here/build/$program" "$here/$program.cpp"
 done
 exec howdah run --file "$here/build/mapper" --file "$here/build/reducer" \
     --map ./mapper --reduce ./reducer "$@"

@@ -86,7 +86,7 @@ pub fn agrees(shown: &str, printed: &str) -> bool {
         Regex::new(r"job_\d+_\d+|\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?| +\d+\.\d+ s\b").unwrap();
     let [shown, printed] = [shown, printed].map(|text| varying.replace_all(text, "*"));
     let pattern = shown.split('…').map(escape).collect::<Vec<_>>().join(".*");
-    Regex::new(&format!("(?s)^{pattern}$")).unwrap().is_match(&printed).unwrap()
+    Regex::new(&format!("(?s)^{pattern}$")).unwrap().is_match(&*printed).unwrap()
 }
 
 /// What a link can put after `#`.

@@ -135,7 +135,7 @@ impl Session<'_> {
             }
             storage.write(&self.remote.join(&format!("{name}.txt")), lines.as_bytes())?;
             let line = format!("DistSum {name}> {total}");
-            let now = jiff::Zoned::now().strftime("%Y%m%d-%H%M%S%3f");
+            let now = jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S%3f");
             let file = Location::local(&self.local.join(format!("{name}-{now}.txt")));
             storage.write(&file, format!("{line}\n").as_bytes())?;
             say(line)?;

@@ -79,10 +79,10 @@ impl Plan {
     /// Runs the job, and says how long it took.
     pub fn report(&self, run: Run) -> Result<()> {
         const DATE: &str = "%a %b %d %T %Z %Y";
-        let started = jiff::Zoned::now();
+        let started = jiff::ZonedDateTime::now();
         say(format_args!("Running {} maps.\nJob started: {}", self.maps, started.strftime(DATE)))?;
         run.run()?;
-        let ended = jiff::Zoned::now();
+        let ended = jiff::ZonedDateTime::now();
         say(format_args!("Job ended: {}", ended.strftime(DATE)))?;
         say(format_args!("The job took {} seconds.", ended.duration_since(&started).as_secs()))
     }

@@ -24,7 +24,7 @@ impl Logger {
     }
 
     fn log(self, level: &str, message: impl Display) {
-        let now = jiff::Zoned::now();
+        let now = jiff::ZonedDateTime::now();
         plain(format_args!("{} {level} {}: {message}", now.strftime("%F %T,%3f"), self.0));
     }
 }

@@ -17,7 +17,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::jars::{Jars, join};
-use crate::jdk::Jdk;
+use crate::jdk::{Jdk, LEAST_VERSION};
 use crate::{Error, Result};
 
 macro_rules! sources {
@@ -222,6 +222,8 @@ pub(crate) fn compile(
 ) -> Result<()> {
     let mut javac = Command::new(jdk.program("javac"));
     javac.current_dir(scratch).args(["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1"]);
+    // A cluster's nodes may have an older Java than its client.
+    javac.args(["--release", &LEAST_VERSION.to_string()]);
     // The usual way to join strings costs each JVM tens of milliseconds to set up.
     javac.args(["-proc:none", "-nowarn", "-XDstringConcat=inline", "-d", ".", "-cp"]);
     javac.arg(join(class_path)?);

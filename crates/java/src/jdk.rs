@@ -7,7 +7,7 @@ use std::{env, fs};
 use crate::jars::variable;
 use crate::{Error, Result};
 
-/// What Hadoop's jars were compiled for.
+/// What Hadoop's jars were compiled for, and so what its clusters have.
 pub(crate) const LEAST_VERSION: u32 = 17;
 
 /// A JDK's `bin` folder.

@@ -55,7 +55,7 @@ impl Space {
 
     /// Sets memory aside for a run, if there is that much left.
     pub(crate) fn lease(self: &Arc<Self>, bytes: usize) -> Option<Lease> {
-        self.free_for_runs.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes)).ok()?;
+        self.free_for_runs.try_update(Relaxed, Relaxed, |free| free.checked_sub(bytes)).ok()?;
         Some(Lease { space: Arc::clone(self), bytes })
     }
 }

@@ -48,7 +48,7 @@ pub(crate) fn duration(time: Duration) -> String {
 /// `2027-01-04 22:35:00`, by this machine's clock.
 pub(crate) fn moment(time: SystemTime) -> String {
     let time = Timestamp::try_from(time).unwrap_or_default();
-    time.to_zoned(TimeZone::system()).strftime("%F %T").to_string()
+    time.to_zoned_datetime(TimeZone::system()).strftime("%F %T").to_string()
 }
 
 /// `slot 2` on this machine, and `node7 · 2` on another.

@@ -60,7 +60,9 @@ impl<R: BufRead> BlockDecoder<R> {
             BlockCodec::Snappy => {
                 snap::raw::Decoder::new().decompress(&self.packed, plain).map_err(damaged)?
             }
-            BlockCodec::Lz4 => lz4_flex::decompress_into(&self.packed, plain).map_err(damaged)?,
+            BlockCodec::Lz4 => {
+                lz4_flex::block::decompress_into(&self.packed, plain).map_err(damaged)?
+            }
         };
         plain.truncate(len);
         self.owed -= len;
@@ -108,7 +110,7 @@ impl<W: Write> BlockEncoder<W> {
             let len = match self.codec {
                 BlockCodec::Snappy => snap::raw::Encoder::new().compress(plain, packed)?,
                 BlockCodec::Lz4 => {
-                    lz4_flex::compress_into(plain, packed).map_err(io::Error::other)?
+                    lz4_flex::block::compress_into(plain, packed).map_err(io::Error::other)?
                 }
             };
             header[..4].copy_from_slice(&(plain.len() as u32).to_be_bytes());

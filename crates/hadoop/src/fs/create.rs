@@ -76,7 +76,8 @@ fn create_empty(storage: &Storage, place: &Place) -> Result {
 
 fn parse_time(text: &str) -> Result<SystemTime> {
     let time = DateTime::strptime("%Y%m%d:%H%M%S", text);
-    time.and_then(|time| TimeZone::system().to_timestamp(time)).map(SystemTime::from).map_err(|_| {
+    let time = time.and_then(|time| TimeZone::system().to_timestamp(time));
+    time.and_then(SystemTime::try_from).map_err(|_| {
         Failure::usage(format!(
             "Unable to parse the specified timestamp {text}. The expected format is yyyyMMdd:HHmmss"
         ))

@@ -5,7 +5,7 @@
 
 use howdah_storage::{Bare, Change, Location, Storage, Volume};
 use jiff::civil::DateTime;
-use jiff::{Timestamp, Zoned};
+use jiff::{Timestamp, ZonedDateTime};
 
 use super::{Args, Failure, Item, Result, Shell, warn};
 
@@ -85,7 +85,7 @@ impl Trash {
         if !self.storage.exists(&root)? {
             return Ok(());
         }
-        let now = Zoned::now();
+        let now = ZonedDateTime::now();
         let age_in_minutes = |name: &str| {
             let made = DateTime::strptime(CHECKPOINT_FORMAT, name.split('-').next()?).ok()?;
             let made = now.time_zone().to_timestamp(made).ok()?;
@@ -115,7 +115,7 @@ impl Trash {
 }
 
 fn announce(location: &Location, kept: &Location) {
-    let now = Zoned::now().strftime("%Y-%m-%d %H:%M:%S,%3f");
+    let now = ZonedDateTime::now().strftime("%Y-%m-%d %H:%M:%S,%3f");
     warn(format_args!("{now} INFO fs.TrashPolicyDefault: Moved: '{location}' to trash at: {kept}"));
 }
 

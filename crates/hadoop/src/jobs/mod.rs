@@ -90,7 +90,7 @@ fn finish_time(job: &RecordedJob) -> Option<u64> {
 /// Milliseconds since 1970 as local time, in a `strftime` format.
 fn local_time(millis: u64, format: &str) -> String {
     let time = Timestamp::from_millisecond(millis as i64).unwrap_or_default();
-    time.to_zoned(TimeZone::system()).strftime(format).to_string()
+    time.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
 }
 
 /// Writes a row of a listing. Scripts cut these at tabs, so a cell never holds one, or a line end.
