@@ -129,7 +129,6 @@ impl Runtime {
         const LEAST_HEAP: usize = 48;
         let heap = (memory >> 20).saturating_sub(OVERHEAD).max(LEAST_HEAP);
         let mut own = vec![option("-Dyarn.app.container.log.dir=", scratch)];
-        own.extend(COMPILE_LATER.map(OsString::from));
         own.push("-XX:CompileCommand=quiet".into());
         own.extend(
             COMPILED_ONCE.map(|name| format!("-XX:CompileCommand=dontinline,{name}").into()),
@@ -143,12 +142,13 @@ impl Runtime {
     }
 
     fn java(&self, scratch: &Path, mut own: Vec<OsString>, users: &str) -> Command {
+        own.extend(COMPILE_LATER.map(OsString::from));
         let archive = self.bridge.class_archive(&self.jdk, &self.jars);
         own.extend(archive.map(|archive| option("-XX:SharedArchiveFile=", &archive)));
         self.bare_java(scratch, own, users)
     }
 
-    /// Like [`java`](Self::java), without the archive of the classes that jobs load.
+    /// Like [`java`](Self::java), without the class archive and the thresholds that suit jobs.
     pub(crate) fn bare_java(&self, scratch: &Path, own: Vec<OsString>, users: &str) -> Command {
         let mut java = self.jdk.java();
         // Settings from the days of Java 8 name options that are long gone.
