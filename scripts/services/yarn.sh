@@ -42,9 +42,12 @@ start() {
         # The shuffle server works only from the node manager's own class path.
         mkdir "$SERVICE_DIR/jars"
         ln -s "$(realpath "$HOWDAH_HADOOP_JARS")"/*.jar "$SERVICE_DIR/jars"
-        ln -s "$(realpath "$SERVICE_MAPREDUCE_JARS")"/{hadoop-mapreduce-client-shuffle,leveldbjni,netty}-*.jar \
+        ln -s "$(realpath "$SERVICE_MAPREDUCE_JARS")"/{hadoop-mapreduce-client-shuffle,jetty,leveldbjni,netty}-*.jar \
             "$SERVICE_DIR/jars"
-        yarn=(env "HOWDAH_HADOOP_JARS=$SERVICE_DIR/jars" "${yarn[@]}")
+        # Hadoop's containers start $JAVA_HOME/bin/java.
+        local java
+        java=$(realpath "$(command -v java)")
+        yarn=(env "HOWDAH_HADOOP_JARS=$SERVICE_DIR/jars" "JAVA_HOME=${java%/bin/java}" "${yarn[@]}")
         shuffle=(-D "$nm.aux-services=mapreduce_shuffle" -D mapreduce.shuffle.port=0)
     fi
     for node in "${nodes[@]}"; do
